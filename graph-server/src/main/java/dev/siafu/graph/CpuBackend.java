@@ -1,5 +1,6 @@
 package dev.siafu.graph;
 
+import dev.siafu.core.job.Settings;
 import dev.siafu.core.plan.StageResult;
 import dev.siafu.core.plan.StageRunner;
 import dev.siafu.core.plan.TensorTask;
@@ -15,16 +16,23 @@ import java.util.concurrent.Executor;
 /** Runs tensor steps on the threads that also gather. */
 public final class CpuBackend implements Backend {
     private final Dense dense;
-    private final long seed;
+    private final Settings settings;
     private final Executor workers;
     private final Arena scratch = Arena.ofShared();
     private final Deque<StageRunner> idle = new ConcurrentLinkedDeque<>();
 
     /** The workers must have stopped before it is closed. */
-    public CpuBackend(Dense dense, long seed, Executor workers) {
+    public CpuBackend(Dense dense, Settings settings, Executor workers) {
         this.dense = dense;
-        this.seed = seed;
+        this.settings = settings;
         this.workers = workers;
+    }
+
+    /** What each of the threads computes with. */
+    public static StageRunner runner(Dense dense, Settings settings, Arena scratch) {
+        Dense products =
+                settings.plan == Settings.PlanStyle.LEAN ? Kernels.best().skippingZeros(dense, scratch) : dense;
+        return new StageRunner(Kernels::best, products, settings.seed, scratch);
     }
 
     @Override
@@ -40,7 +48,7 @@ public final class CpuBackend implements Backend {
     private StageResult compute(TensorTask work) {
         StageRunner runner = idle.poll();
         if (runner == null) {
-            runner = new StageRunner(Kernels::best, dense, seed, scratch);
+            runner = runner(dense, settings, scratch);
         }
         try {
             return runner.run(work);

@@ -1,6 +1,7 @@
 package dev.siafu.graph;
 
 import dev.siafu.core.plan.ScatterStep;
+import dev.siafu.core.plan.VertexFactor;
 import dev.siafu.core.tensor.Kernels;
 import dev.siafu.core.tensor.Matrix;
 import dev.siafu.core.wire.Message.GhostRows;
@@ -42,11 +43,15 @@ final class Exchange {
         Matrix published = partition.matrix(round.pass(), step.published());
         Matrix own = published.slice(interval.first(), interval.size());
         float[] factors = partition.factors(step.factor());
-        guarded(round, lock.writeLock(), () -> Kernels.best().scaleRows(source, factors, interval.first(), own));
+        boolean alreadyThere =
+                step.factor().equals(VertexFactor.ONE) && source.data().equals(own.data());
+        if (!alreadyThere) {
+            guarded(round, lock.writeLock(), () -> Kernels.best().scaleRows(source, factors, interval.first(), own));
+        }
 
         int rowsPerMessage = Math.max(1, MESSAGE_FLOATS / published.columns());
         for (int peer = 0; peer < partition.parts(); peer++) {
-            int[] boundary = partition.edges(step.edges()).boundaries().get(peer);
+            int[] boundary = partition.edges(step.edges()).boundary(peer);
             int end = countBelow(boundary, interval.end());
             for (int first = countBelow(boundary, interval.first()); first < end; first += rowsPerMessage) {
                 float[] rows = published.pack(boundary, first, Math.min(end, first + rowsPerMessage));
@@ -59,7 +64,7 @@ final class Exchange {
     /** On the loop: puts a peer's rows in the place of its ghosts. */
     void receive(int peer, ScatterStep step, GhostRows message) {
         Matrix published = partition.matrix(message.round().pass(), step.published());
-        int[] ghosts = partition.edges(step.edges()).ghosts().get(peer);
+        int[] ghosts = partition.edges(step.edges()).ghosts(peer);
         guarded(message.round(), lock.writeLock(), () -> published.unpack(message.rows(), ghosts, message.first()));
     }
 

@@ -16,7 +16,8 @@ public record Resources(int threads, int intervals, DenseEngine dense) {
     private static final int MOST_PER_THREAD = 128;
 
     public static Resources resolve(Settings settings, int vertices) {
-        return resolve(settings, vertices, Runtime.getRuntime().availableProcessors(), DenseEngine::best);
+        return resolve(
+                settings, vertices, Runtime.getRuntime().availableProcessors(), () -> DenseEngine.bestFor(vertices));
     }
 
     /** As they would come out on a machine with these cores, and with this for its best engine. */

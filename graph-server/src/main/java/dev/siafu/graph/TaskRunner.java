@@ -1,5 +1,6 @@
 package dev.siafu.graph;
 
+import dev.siafu.core.plan.Edges;
 import dev.siafu.core.plan.EmbeddingStep;
 import dev.siafu.core.plan.GraphStep;
 import dev.siafu.core.plan.LoadStep;
@@ -13,6 +14,7 @@ import dev.siafu.core.plan.Subgraph;
 import dev.siafu.core.plan.TensorStep;
 import dev.siafu.core.plan.TensorTask;
 import dev.siafu.core.plan.Weights;
+import dev.siafu.core.tensor.EdgeTiles;
 import dev.siafu.core.tensor.Matrix;
 import dev.siafu.core.wire.Message;
 import dev.siafu.core.wire.Message.EmbeddingRows;
@@ -32,7 +34,7 @@ import java.util.function.Supplier;
 
 /** Does the work of a task, off the loop: tensor steps on the backend, and all others on the server's own threads. */
 record TaskRunner(Partition partition, Exchange exchange, Backend backend, Executor workers, Transport transport) {
-    /** A graph step lets writers in after this many vertices. */
+    /** A graph step lets writers in after this many vertices, unless it takes them in tiles. */
     private static final int ROWS_PER_TURN = 256;
 
     private static final StageResult NOTHING = new StageResult(new float[0], 0);
@@ -88,10 +90,11 @@ record TaskRunner(Partition partition, Exchange exchange, Backend backend, Execu
 
     private void gather(Round round, GraphStep step, int[] rows) {
         Subgraph graph = partition.view(round);
-        for (int first = 0; first < rows.length; first += ROWS_PER_TURN) {
+        Edges tileable = step.tileable();
+        int turn = tileable != null && graph.tiles(tileable) != null ? EdgeTiles.MOST_VERTICES : ROWS_PER_TURN;
+        for (int first = 0; first < rows.length; first += turn) {
             int from = first;
-            exchange.whileReading(
-                    round, () -> step.run(graph, rows, from, Math.min(rows.length, from + ROWS_PER_TURN)));
+            exchange.whileReading(round, () -> step.run(graph, rows, from, Math.min(rows.length, from + turn)));
         }
     }
 

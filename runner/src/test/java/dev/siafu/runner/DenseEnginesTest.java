@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.siafu.core.tensor.Dense;
 import dev.siafu.core.tensor.DenseEngine;
+import dev.siafu.core.tensor.Kernels;
 import dev.siafu.core.tensor.Matrix;
 import java.lang.foreign.Arena;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -21,6 +23,21 @@ class DenseEnginesTest {
     void productsAreRight(DenseEngine engine) {
         Dense dense = engine.load();
         assertThat(dense.engine()).isEqualTo(engine);
+        check(dense, 1);
+    }
+
+    @Test
+    void productsThatSkipZerosAreRight() {
+        try (Arena scratch = Arena.ofConfined()) {
+            Dense dense = Kernels.best().skippingZeros(DenseEngine.OPENBLAS.load(), scratch);
+            assertThat(check(dense, 0.15)).as("products that skipped").isGreaterThan(10);
+            assertThat(check(dense, 1)).as("full products that skipped").isZero();
+        }
+    }
+
+    /** Returns how many of them skipped zeros. */
+    private int check(Dense dense, double density) {
+        int skipping = 0;
         for (int trial = 0; trial < 150; trial++) {
             try (Arena arena = Arena.ofConfined()) {
                 int rows = size();
@@ -28,6 +45,12 @@ class DenseEnginesTest {
                 int columns = size();
                 boolean transpose = random.nextBoolean();
                 Matrix a = transpose ? random(arena, depth, rows) : random(arena, rows, depth);
+                for (int i = 0; i < rows * depth; i++) {
+                    if (random.nextDouble() >= density) {
+                        a.set(i / a.columns(), i % a.columns(), 0);
+                    }
+                }
+                skipping += dense.skipsZeros(a, columns) ? 1 : 0;
                 var product = new Dense.Product(
                         a,
                         transpose,
@@ -41,6 +64,7 @@ class DenseEnginesTest {
                 assertThat(actual).as("%s", product).containsExactly(expected, within(2e-7f * (depth + 4)));
             }
         }
+        return skipping;
     }
 
     private static float[] onPaper(Dense.Product product) {

@@ -135,7 +135,7 @@ final class Simulation implements RunObserver {
         Resources automatic = Resources.resolve(job.settings(), shard.vertices());
         int slowness = 1 << random.nextInt(6);
         Executor workers = task -> after(slowness * delay(), task);
-        var cpu = new CpuBackend(automatic.dense().load(), job.settings().seed, workers);
+        var cpu = new CpuBackend(automatic.dense().load(), job.settings(), workers);
         var world = new GraphServer.Surroundings(
                 transport(node), event -> after(0, event), workers, new Spy(shard.part(), cpu), () -> now);
         var server = new GraphServer(job, plan, shard, automatic, world);

@@ -8,7 +8,6 @@ import dev.siafu.core.plan.Subgraph;
 import dev.siafu.core.plan.Value;
 import dev.siafu.core.plan.VertexFactor;
 import dev.siafu.core.plan.VertexStep;
-import dev.siafu.core.tensor.Adjacency;
 import dev.siafu.core.tensor.AttentionEdges;
 import dev.siafu.core.tensor.Heads;
 import dev.siafu.core.tensor.Matrix;
@@ -31,7 +30,7 @@ record AttentionBackward(Attention attention, AttentionRows layout, Edges along)
                 new VertexStep(
                         "gather_backward",
                         Rows.ALL,
-                        List.of(scatter().published(), layout.sent()),
+                        List.of(scatter().published(), layout.sending().published()),
                         List.of(attention.input().gradient(), dHalves),
                         this::gather));
     }
@@ -90,8 +89,8 @@ record AttentionBackward(Attention attention, AttentionRows layout, Edges along)
 
     private IntConsumer gather(Subgraph graph, Arena scratch) {
         Heads heads = layout.heads();
-        Adjacency adjacency = graph.adjacency(along);
-        Matrix sent = graph.matrix(layout.sent());
+        var receivers = new Neighbourhood(graph.adjacency(along));
+        Matrix sent = graph.matrix(layout.sending().published());
         Matrix returned = graph.matrix(scatter().published());
         Matrix dInput = graph.matrix(attention.input().gradient());
         Matrix dHalves = graph.matrix(attention.halves().gradient());
@@ -103,13 +102,20 @@ record AttentionBackward(Attention attention, AttentionRows layout, Edges along)
         float[] dz = new float[dInput.columns()];
         return u -> {
             edges.clear();
-            AttentionRows.forEachEdge(adjacency, u, (v, copy) -> {
-                int epoch = (int) returned.get(v, layout.receivedEpochColumn());
+            receivers.moveTo(u);
+            float[] epochs = receivers.read(returned, layout.receivedEpochColumn());
+            for (int i = 0; i < receivers.size(); i++) {
+                int v = receivers.row(i);
+                int epoch = (int) epochs[i];
                 int scoresEpoch = (int) returned.get(v, layout.scoresEpochColumn());
                 if (epoch != AttentionRows.SILENT && scoresEpoch >= oldestScores) {
-                    edges.add(u, layout.scoreColumn(scoresEpoch), v, layout.maskKey(epoch, sent, u, returned, v, copy));
+                    edges.add(
+                            u,
+                            layout.scoreColumn(scoresEpoch),
+                            v,
+                            layout.maskKey(epoch, sent, u, returned, v, receivers.copy(i)));
                 }
-            });
+            }
             graph.kernels().attend(edges);
             edges.readRowSums(sum, slopedSum);
             heads.separate(sum, dz);

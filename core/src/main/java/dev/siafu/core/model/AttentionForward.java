@@ -2,13 +2,10 @@ package dev.siafu.core.model;
 
 import dev.siafu.core.plan.Edges;
 import dev.siafu.core.plan.Rows;
-import dev.siafu.core.plan.ScatterStep;
 import dev.siafu.core.plan.Step;
 import dev.siafu.core.plan.Subgraph;
 import dev.siafu.core.plan.Value;
-import dev.siafu.core.plan.VertexFactor;
 import dev.siafu.core.plan.VertexStep;
-import dev.siafu.core.tensor.Adjacency;
 import dev.siafu.core.tensor.AttentionEdges;
 import dev.siafu.core.tensor.Heads;
 import dev.siafu.core.tensor.Matrix;
@@ -20,24 +17,20 @@ import org.jspecify.annotations.Nullable;
 /** The forward steps of {@link Attention}: each vertex sends z and s along its edges, and gathers what it is sent. */
 record AttentionForward(Attention attention, AttentionRows layout, boolean training) {
     List<Step> steps(Rows rows) {
-        Value published = scatter().published();
+        Value published = layout.sending().published();
         List<Value> packed =
                 layout.history() == 1 ? attention.inputs() : List.of(attention.input(), attention.halves(), published);
         List<Value> gathered = training ? List.of(attention.output(), layout.saved()) : List.of(attention.output());
         return List.of(
                 new VertexStep("scatter", Rows.ALL, packed, List.of(layout.sent()), (graph, _) -> pack(graph)),
-                scatter(),
+                layout.sending(),
                 new VertexStep("gather", rows, List.of(published, attention.halves()), gathered, Gather::new));
-    }
-
-    private ScatterStep scatter() {
-        return new ScatterStep(layout.sent(), Edges.IN, VertexFactor.ONE);
     }
 
     private IntConsumer pack(Subgraph graph) {
         Matrix input = graph.matrix(attention.input());
         Matrix halves = graph.matrix(attention.halves());
-        Matrix sentBefore = graph.matrix(scatter().published());
+        Matrix sentBefore = graph.matrix(layout.sending().published());
         Matrix sent = graph.matrix(layout.sent());
         Heads heads = layout.heads();
         float[] z = new float[input.columns()];
@@ -60,7 +53,7 @@ record AttentionForward(Attention attention, AttentionRows layout, boolean train
     private final class Gather implements IntConsumer {
         private final Heads heads = layout.heads();
         private final Subgraph graph;
-        private final Adjacency adjacency;
+        private final Neighbourhood neighbours;
         private final Matrix senders;
         private final Matrix halves;
         private final Matrix output;
@@ -77,8 +70,8 @@ record AttentionForward(Attention attention, AttentionRows layout, boolean train
 
         Gather(Subgraph graph, Arena scratch) {
             this.graph = graph;
-            this.adjacency = graph.adjacency(Edges.IN);
-            this.senders = graph.matrix(scatter().published());
+            this.neighbours = new Neighbourhood(graph.adjacency(Edges.IN));
+            this.senders = graph.matrix(layout.sending().published());
             this.halves = graph.matrix(attention.halves());
             this.output = graph.matrix(attention.output());
             this.saved = training ? graph.matrix(layout.saved()) : null;
@@ -109,28 +102,22 @@ record AttentionForward(Attention attention, AttentionRows layout, boolean train
 
         private void listEdges(int v) {
             int epoch = graph.epoch();
-            int scoresEpoch = newestSentByAll(v);
+            neighbours.moveTo(v);
+            float[] sentIn = neighbours.read(senders, layout.sentEpochColumn());
+            int scoresEpoch = epoch;
+            for (int i = 0; i < neighbours.size(); i++) {
+                scoresEpoch = Math.min(scoresEpoch, (int) sentIn[i]);
+            }
             row[layout.receivedEpochColumn()] = epoch;
             row[layout.scoresEpochColumn()] = scoresEpoch;
             layout.putPosition(row, graph.position(v));
             receiver.writeRow(0, row, 0);
             edges.clear();
-            AttentionRows.forEachEdge(adjacency, v, (u, copy) -> {
-                int column = layout.scoreColumn(Math.max(scoresEpoch, layout.oldestScores(sentIn(u))));
-                edges.add(u, column, 0, layout.maskKey(epoch, senders, u, receiver, 0, copy));
-            });
-        }
-
-        private int newestSentByAll(int v) {
-            int epoch = graph.epoch();
-            for (long e = adjacency.start(v); layout.history() > 1 && e < adjacency.end(v); e++) {
-                epoch = Math.min(epoch, sentIn(adjacency.neighbour(e)));
+            for (int i = 0; i < neighbours.size(); i++) {
+                int u = neighbours.row(i);
+                int column = layout.scoreColumn(Math.max(scoresEpoch, layout.oldestScores((int) sentIn[i])));
+                edges.add(u, column, 0, layout.maskKey(epoch, senders, u, receiver, 0, neighbours.copy(i)));
             }
-            return epoch;
-        }
-
-        private int sentIn(int u) {
-            return layout.history() == 1 ? graph.epoch() : (int) senders.get(u, layout.sentEpochColumn());
         }
 
         /** Turns the sums into the output and J. The largest weight was 1, so no total is below that. */

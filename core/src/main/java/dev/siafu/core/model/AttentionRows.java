@@ -1,7 +1,9 @@
 package dev.siafu.core.model;
 
+import dev.siafu.core.plan.Edges;
+import dev.siafu.core.plan.ScatterStep;
 import dev.siafu.core.plan.Value;
-import dev.siafu.core.tensor.Adjacency;
+import dev.siafu.core.plan.VertexFactor;
 import dev.siafu.core.tensor.AttentionEdges;
 import dev.siafu.core.tensor.DropoutMask;
 import dev.siafu.core.tensor.Heads;
@@ -27,6 +29,10 @@ record AttentionRows(
 
     Value sent() {
         return new Value("sent " + layer, layer, sentEpochColumn() + 1 + positionWidth(), Value.Kind.VARYING);
+    }
+
+    ScatterStep sending() {
+        return new ScatterStep(sent(), Edges.IN, VertexFactor.ONE);
     }
 
     Value saved() {
@@ -77,22 +83,5 @@ record AttentionRows(
 
     private static int position(Matrix rows, int row) {
         return (int) rows.get(row, rows.columns() - 2) << LOW_BITS | (int) rows.get(row, rows.columns() - 1);
-    }
-
-    interface EdgeAction {
-        void accept(int neighbour, int copy);
-    }
-
-    /** The one self-loop, then the stored edges, where the repeats of an edge are adjacent. */
-    static void forEachEdge(Adjacency edges, int vertex, EdgeAction action) {
-        action.accept(vertex, 0);
-        int previous = vertex;
-        int copy = 0;
-        for (long e = edges.start(vertex), end = edges.end(vertex); e < end; e++) {
-            int neighbour = edges.neighbour(e);
-            copy = neighbour == previous ? copy + 1 : 0;
-            previous = neighbour;
-            action.accept(neighbour, copy);
-        }
     }
 }

@@ -4,6 +4,7 @@ import dev.siafu.core.plan.Block;
 import dev.siafu.core.plan.Op;
 import dev.siafu.core.plan.Parameter;
 import dev.siafu.core.plan.Value;
+import dev.siafu.core.tensor.Dense;
 import dev.siafu.core.tensor.Matrix;
 import java.util.List;
 
@@ -21,11 +22,21 @@ record Linear(Value input, Parameter weight, Value output) implements Op {
     @Override
     public void backward(Block block) {
         Matrix dOutput = block.gradient(output);
-        block.dense().addTransposedProduct(block.value(input), dOutput, block.weightGradient(weight));
+        addWeightGradient(block, block.value(input), dOutput);
         if (input.differentiable() && block.lacksGradient(input)) {
             block.dense().multiply(dOutput, block.transposedWeight(weight), block.newGradient(input));
         } else if (input.differentiable()) {
             block.dense().addProduct(dOutput, block.transposedWeight(weight), block.gradient(input));
+        }
+    }
+
+    /** Zeros are skipped on the left only, so where dY has them and X does not, this is dWᵀ += dYᵀ X. */
+    private void addWeightGradient(Block block, Matrix x, Matrix dY) {
+        Dense dense = block.dense();
+        if (dense.skipsZeros(dY, x.columns()) && !dense.skipsZeros(x, dY.columns())) {
+            dense.addTransposedProduct(dY, x, block.transposedWeightGradient(weight));
+        } else {
+            dense.addTransposedProduct(x, dY, block.weightGradient(weight));
         }
     }
 

@@ -10,8 +10,11 @@ import dev.siafu.core.plan.Subgraph;
 import dev.siafu.core.plan.Value;
 import dev.siafu.core.plan.VertexFactor;
 import dev.siafu.core.tensor.Adjacency;
+import dev.siafu.core.tensor.EdgeTiles;
 import dev.siafu.core.tensor.Matrix;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * A sum over neighbours that stores no edge values: the sender's factor goes in when a row is published, and the
@@ -48,15 +51,26 @@ record ScaledSum(Value input, EdgeWeights weights, Value output) implements Aggr
             implements GraphStep {
         @Override
         public void run(Subgraph graph, int[] vertices, int from, int to) {
-            Adjacency edges = graph.adjacency(source.edges());
             Matrix neighbours = graph.matrix(source.published());
             Matrix out = graph.matrix(sum);
             float[] self = graph.factors(loops);
             float[] scales = graph.factors(scale);
+            Function<int[], EdgeTiles> tiles = graph.tiles(source.edges());
+            if (tiles != null) {
+                graph.kernels()
+                        .gather(tiles.apply(Arrays.copyOfRange(vertices, from, to)), neighbours, self, scales, out);
+                return;
+            }
+            Adjacency edges = graph.adjacency(source.edges());
             for (int i = from; i < to; i++) {
                 int v = vertices[i];
                 graph.kernels().gather(edges, v, neighbours, self[v], scales[v], out);
             }
+        }
+
+        @Override
+        public Edges tileable() {
+            return source.edges();
         }
 
         @Override

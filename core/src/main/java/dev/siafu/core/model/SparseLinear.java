@@ -6,8 +6,9 @@ import dev.siafu.core.plan.Parameter;
 import dev.siafu.core.plan.Value;
 import dev.siafu.core.tensor.DropoutMask;
 import dev.siafu.core.tensor.Matrix;
-import dev.siafu.core.tensor.SparseMatrix;
+import dev.siafu.core.tensor.SparseRow;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 
 /**
  * {@link Linear} on sparse features, with their dropout: each non-zero picks one row of W.
@@ -22,33 +23,25 @@ record SparseLinear(Value input, double dropout, Parameter weight, Value output)
         Matrix w = block.weight(weight);
         Matrix y = block.value(output);
         y.clear();
-        forEachKept(block, (i, k, x) -> block.kernels().addRow(w, k, x, y, i));
+        forEachRow(block, (x, i) -> block.kernels().collect(x, w, y, i));
     }
 
     @Override
     public void backward(Block block) {
         Matrix dW = block.weightGradient(weight);
         Matrix dY = block.gradient(output);
-        forEachKept(block, (i, k, x) -> block.kernels().addRow(dY, i, x, dW, k));
+        forEachRow(block, (x, i) -> block.kernels().spread(x, dY, i, dW));
     }
 
-    private interface NonZero {
-        void accept(int vertex, int column, float value);
-    }
-
-    private void forEachKept(Block block, NonZero action) {
-        SparseMatrix features = block.sparseFeatures();
+    private void forEachRow(Block block, ObjIntConsumer<SparseRow> action) {
         DropoutMask mask = block.mask(dropout, 0);
+        var x = new SparseRow();
         for (int i = 0; i < block.size(); i++) {
-            long rowKey = mask == null ? 0 : mask.rowKey(block.position(i));
-            long end = features.pattern().end(block.row(i));
-            for (long entry = features.pattern().start(block.row(i)); entry < end; entry++) {
-                int column = features.pattern().neighbour(entry);
-                float factor = mask == null ? 1 : mask.factor(rowKey, column);
-                if (factor != 0) {
-                    action.accept(i, column, factor * features.value(entry));
-                }
+            x.read(block.sparseFeatures(), block.row(i));
+            if (mask != null) {
+                x.dropout(mask, block.position(i));
             }
+            action.accept(x, i);
         }
     }
 

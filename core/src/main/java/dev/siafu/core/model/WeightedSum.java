@@ -12,6 +12,7 @@ import dev.siafu.core.plan.VertexFactor;
 import dev.siafu.core.tensor.Adjacency;
 import dev.siafu.core.tensor.Matrix;
 import dev.siafu.core.tensor.SparseMatrix;
+import dev.siafu.core.tensor.SparseRow;
 import java.util.List;
 
 /** The textbook's form of {@link ScaledSum}: a product with a sparse matrix that stores a weight for every edge. */
@@ -57,7 +58,7 @@ record WeightedSum(Value input, EdgeWeights weights, Value output) implements Ag
         @Override
         public void run(Subgraph graph, int[] vertices, int from, int to) {
             SparseMatrix matrix = graph.weighted(along);
-            Adjacency edges = matrix.pattern();
+            var edges = new SparseRow();
             Matrix neighbours = graph.matrix(reads.getFirst());
             Matrix out = graph.matrix(writes.getFirst());
             float[] loops = graph.factors(weights.loops());
@@ -67,9 +68,8 @@ record WeightedSum(Value input, EdgeWeights weights, Value output) implements Ag
                 int v = vertices[i];
                 out.slice(v, 1).clear();
                 graph.kernels().addRow(neighbours, v, loops[v] * sender[v] * receiver[v], out, v);
-                for (long e = edges.start(v), end = edges.end(v); e < end; e++) {
-                    graph.kernels().addRow(neighbours, edges.neighbour(e), matrix.value(e), out, v);
-                }
+                edges.read(matrix, v);
+                graph.kernels().collect(edges, neighbours, out, v);
             }
         }
     }

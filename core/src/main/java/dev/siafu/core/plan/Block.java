@@ -87,6 +87,11 @@ public final class Block {
         return runner.gradient(parameter);
     }
 
+    /** More terms of that sum, for an operation that has them the other way round. */
+    public Matrix transposedWeightGradient(Parameter parameter) {
+        return runner.transposedGradient(parameter);
+    }
+
     public SparseMatrix sparseFeatures() {
         return Objects.requireNonNull(task.sparse());
     }

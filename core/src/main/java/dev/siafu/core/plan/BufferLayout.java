@@ -2,9 +2,11 @@ package dev.siafu.core.plan;
 
 import dev.siafu.core.tensor.Matrix;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -55,7 +57,7 @@ public final class BufferLayout {
                 .flatMap(step -> step.reads().stream())
                 .filter(Value::constant)
                 .collect(Collectors.toSet());
-        plan.passes().forEach(pass -> claims(pass, constants).forEach(this::place));
+        plan.passes().forEach(pass -> sharers(pass, claims(pass, constants)).forEach(this::place));
     }
 
     public List<Buffer> buffers() {
@@ -79,31 +81,61 @@ public final class BufferLayout {
                 .sum();
     }
 
-    private List<Claim> claims(Pass pass, Set<Value> constants) {
+    private Map<Value, Claim> claims(Pass pass, Set<Value> constants) {
         Map<Value, Claim> claims = new LinkedHashMap<>();
         int[] phases = pass.phases();
         for (int index = 0; index < pass.steps().size(); index++) {
             Step step = pass.steps().get(index);
             int phase = phases[index];
-            Stream.concat(step.writes().stream(), step.reads().stream())
+            touched(step)
                     .filter(value -> !value.constant() || pass.kind() == Pass.Kind.PREPARATION)
                     .forEach(value -> claims.merge(
                             value,
                             new Claim(pass.kind(), value, phase, constants.contains(value) ? FOR_GOOD : phase),
                             (first, next) -> new Claim(pass.kind(), value, first.from, next.to)));
         }
-        return List.copyOf(claims.values());
+        return claims;
     }
 
-    private void place(Claim claim) {
-        int stride = Matrix.stride(claim.value.width());
+    /** Each claim by itself, except that a value which only its scatter still needs is published where it lies. */
+    private Collection<List<Claim>> sharers(Pass pass, Map<Value, Claim> claims) {
+        Map<Value, List<Claim>> groups = new LinkedHashMap<>();
+        claims.forEach((value, claim) -> groups.put(value, List.of(claim)));
+        if (stale && pass.kind() == Pass.Kind.TRAINING) {
+            return groups.values();
+        }
+        for (int index = 0; index < pass.steps().size(); index++) {
+            if (pass.steps().get(index) instanceof ScatterStep scatter) {
+                Claim source = claims.get(scatter.source());
+                boolean usedLater = pass.steps().stream()
+                        .skip(index + 1L)
+                        .flatMap(BufferLayout::touched)
+                        .anyMatch(scatter.source()::equals);
+                if (source != null && !source.lasting() && !usedLater) {
+                    groups.put(
+                            scatter.source(), List.of(source, Objects.requireNonNull(claims.get(scatter.published()))));
+                    groups.remove(scatter.published());
+                }
+            }
+        }
+        return groups.values();
+    }
+
+    private static Stream<Value> touched(Step step) {
+        return Stream.concat(step.writes().stream(), step.reads().stream());
+    }
+
+    private void place(List<Claim> sharers) {
+        int stride = Matrix.stride(sharers.getFirst().value.width());
         for (Buffer buffer : buffers) {
-            if (buffer.stride == stride && buffer.claims.stream().noneMatch(earlier -> clash(earlier, claim))) {
-                buffer.claims.add(claim);
+            if (buffer.stride == stride
+                    && buffer.claims.stream()
+                            .noneMatch(earlier -> sharers.stream().anyMatch(claim -> clash(earlier, claim)))) {
+                buffer.claims.addAll(sharers);
                 return;
             }
         }
-        buffers.add(new Buffer(stride, new ArrayList<>(List.of(claim))));
+        buffers.add(new Buffer(stride, new ArrayList<>(sharers)));
     }
 
     private boolean clash(Claim earlier, Claim later) {

@@ -1,6 +1,7 @@
 package dev.siafu.core.plan;
 
 import dev.siafu.core.dataset.Direction;
+import dev.siafu.core.dataset.GraphFacts;
 
 /** The edges along which a graph step reads its neighbours. */
 public enum Edges {
@@ -17,5 +18,10 @@ public enum Edges {
 
     public Direction direction() {
         return direction;
+    }
+
+    /** About how many of their direction's edges they are. */
+    public double share(GraphFacts graph) {
+        return this == OUT_TO_TRAINING ? (double) graph.train() / graph.vertices() : 1;
     }
 }

@@ -12,7 +12,11 @@ public record Pass(Kind kind, List<Step> steps) {
         /** An exact forward pass that reports the validation vertices. */
         EVALUATION,
         /** An exact forward pass that reports every vertex. */
-        PREDICTION
+        PREDICTION;
+
+        public boolean repeats() {
+            return this == TRAINING || this == EVALUATION;
+        }
     }
 
     /** Per step, the number of scatters before it. All intervals of a synchronous pass move from phase to phase together. */

@@ -6,8 +6,10 @@ import dev.siafu.core.tensor.Kernels;
 import dev.siafu.core.tensor.Matrix;
 import java.lang.foreign.Arena;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Runs tensor tasks, on a graph server's core or in a function. It reuses its scratch memory, so each thread has its own. */
@@ -21,6 +23,9 @@ public final class StageRunner {
     private final Arena arena;
     private final Map<Value, Matrix> scratch = new HashMap<>();
     private final Map<Parameter, Matrix> gradients = new HashMap<>();
+    private final Map<Parameter, Matrix> transposedGradients = new HashMap<>();
+    /** The parameters for which the task at hand has terms in those. */
+    private final Set<Parameter> withTransposedTerms = new HashSet<>();
 
     public StageRunner(Supplier<Kernels> kernels, Dense dense, long seed, Arena arena) {
         this.kernels = kernels;
@@ -33,6 +38,7 @@ public final class StageRunner {
     public StageResult run(TensorTask task) {
         List<Parameter> learned = task.step().learned();
         learned.forEach(parameter -> gradient(parameter).clear());
+        withTransposedTerms.clear();
         double loss = 0;
         int vertices = task.selection().size();
         for (int first = 0; first < vertices; first += BLOCK_ROWS) {
@@ -43,6 +49,9 @@ public final class StageRunner {
         int at = 0;
         for (Parameter parameter : learned) {
             gradient(parameter).read(packed, at);
+            if (withTransposedTerms.contains(parameter)) {
+                transposedGradient(parameter).addTransposedTo(packed, at);
+            }
             at += parameter.size();
         }
         return new StageResult(packed, loss);
@@ -92,5 +101,14 @@ public final class StageRunner {
 
     Matrix gradient(Parameter parameter) {
         return gradients.computeIfAbsent(parameter, _ -> Matrix.allocate(arena, parameter.rows(), parameter.columns()));
+    }
+
+    Matrix transposedGradient(Parameter parameter) {
+        Matrix sum = transposedGradients.computeIfAbsent(
+                parameter, _ -> Matrix.allocate(arena, parameter.columns(), parameter.rows()));
+        if (withTransposedTerms.add(parameter)) {
+            sum.clear();
+        }
+        return sum;
     }
 }

@@ -1,9 +1,12 @@
 package dev.siafu.core.plan;
 
 import dev.siafu.core.tensor.Adjacency;
+import dev.siafu.core.tensor.EdgeTiles;
 import dev.siafu.core.tensor.Kernels;
 import dev.siafu.core.tensor.Matrix;
 import dev.siafu.core.tensor.SparseMatrix;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A server's partition, as a graph step sees it. */
 public interface Subgraph {
@@ -18,6 +21,10 @@ public interface Subgraph {
     Matrix matrix(Value value);
 
     Adjacency adjacency(Edges edges);
+
+    /** The edges of any vertices in tiles, which last for the run; or null where those would not pay. */
+    @Nullable
+    Function<int[], EdgeTiles> tiles(Edges edges);
 
     /** The adjacency with room for a weight per edge, which lasts for the run. */
     SparseMatrix weighted(Edges edges);

@@ -7,6 +7,11 @@ public interface Dense {
     /** Computes a product whose shapes have been checked and are not empty. */
     void compute(Product product);
 
+    /** Whether a product with this matrix on the left, and so wide a result, is faster for its zeros. */
+    default boolean skipsZeros(Matrix left, int columns) {
+        return false;
+    }
+
     /** {@code c = a·b} */
     default void multiply(Matrix a, Matrix b, Matrix c) {
         compute(new Product(a, false, b, false, c));

@@ -9,6 +9,14 @@ public enum DenseEngine {
     ND4J,
     JAVA;
 
+    /** With fewer, a run does not win back the time that the JIT takes over Java's products. */
+    private static final int MANY_VERTICES = 100_000;
+
+    /** With AVX-512 Java is ahead, since it does not copy its matrices first as OpenBLAS does. */
+    public static DenseEngine bestFor(int vertices) {
+        return vertices >= MANY_VERTICES && Machine.HAS_SIMD && Lanes.FLOATS.vectorBitSize() == 512 ? JAVA : best();
+    }
+
     /** OpenBLAS, or Java where that does not load. */
     public static DenseEngine best() {
         try {

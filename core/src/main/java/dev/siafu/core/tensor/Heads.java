@@ -53,15 +53,19 @@ public record Heads(int count, int width) {
         return dot(a, b, head, period());
     }
 
-    /** Two sums, so that an addition need not wait for the one before. */
+    /** Four sums, so that an addition need not wait for the one before. */
     private float dot(float[] a, float[] b, int first, int step) {
-        float even = 0;
-        float odd = 0;
+        float s0 = 0, s1 = 0, s2 = 0, s3 = 0;
         int c = first;
-        for (int pair = 0; pair < width / 2; pair++, c += 2 * step) {
-            even += a[c] * b[c];
-            odd += a[c + step] * b[c + step];
+        for (int four = 0; four < width / 4; four++, c += 4 * step) {
+            s0 += a[c] * b[c];
+            s1 += a[c + step] * b[c + step];
+            s2 += a[c + 2 * step] * b[c + 2 * step];
+            s3 += a[c + 3 * step] * b[c + 3 * step];
         }
-        return even + odd + (width % 2 == 1 ? a[c] * b[c] : 0);
+        for (int rest = 0; rest < width % 4; rest++, c += step) {
+            s0 += a[c] * b[c];
+        }
+        return (s0 + s1) + (s2 + s3);
     }
 }

@@ -1,5 +1,7 @@
 package dev.siafu.core.tensor;
 
+import java.lang.foreign.Arena;
+
 /**
  * Gathers and element-wise work, once in SIMD and once as a scalar twin. Results do not depend on whether or how the
  * JIT has compiled them. Element-wise kernels may write over their input.
@@ -19,6 +21,12 @@ public interface Kernels {
     /** {@code out[v] = scale · (self · rows[v] + Σ rows[u])} over v's neighbours u, in their stored order. */
     void gather(Adjacency edges, int v, Matrix rows, float self, float scale, Matrix out);
 
+    /** The same for all vertices of the tiles, with each one's factors. Neighbours count block by block. */
+    void gather(EdgeTiles tiles, Matrix rows, float[] self, float[] scale, Matrix out);
+
+    /** For one thread: the engine's products, but faster where the left matrix is mostly zeros, if these kernels can. */
+    Dense skippingZeros(Dense dense, Arena scratch);
+
     /** Per head, the largest of the senders' score halves. */
     void findLargest(AttentionEdges edges);
 
@@ -27,6 +35,12 @@ public interface Kernels {
 
     /** {@code out[outRow] += factor · rows[row]} */
     void addRow(Matrix rows, int row, float factor, Matrix out, int outRow);
+
+    /** {@code out[outRow] += Σ x[k] · rows[k]} over the entries of x, in their order. */
+    void collect(SparseRow x, Matrix rows, Matrix out, int outRow);
+
+    /** The transpose of that: {@code out[k] += x[k] · rows[row]} for each entry of x. */
+    void spread(SparseRow x, Matrix rows, int row, Matrix out);
 
     /** {@code out[i] = factors[first + i] · in[i]} */
     void scaleRows(Matrix in, float[] factors, int first, Matrix out);

@@ -28,6 +28,9 @@ final class Machine {
         if (options == null || System.getProperty("java.vm.info", "").contains("interpreted")) {
             return "this JVM does not have HotSpot's optimising compiler";
         }
+        if (!Boolean.parseBoolean(options.getVMOption("UseFMA").getValue())) {
+            return "this processor has no fused multiply-add";
+        }
         String level = options.getVMOption("TieredStopAtLevel").getValue();
         boolean tiered =
                 Boolean.parseBoolean(options.getVMOption("TieredCompilation").getValue());

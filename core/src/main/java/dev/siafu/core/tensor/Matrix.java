@@ -29,7 +29,7 @@ public record Matrix(MemorySegment data, int rows, int columns) {
 
     /** The floats from one row to the next in a matrix of this width. */
     public static int stride(int columns) {
-        return Math.ceilDiv(columns, LINE_FLOATS) * LINE_FLOATS;
+        return (columns + LINE_FLOATS - 1) & -LINE_FLOATS;
     }
 
     public static long bytes(int rows, int columns) {
@@ -68,8 +68,23 @@ public record Matrix(MemorySegment data, int rows, int columns) {
 
     /** Packs all rows, without their padding, into {@code into} from {@code at}. */
     public void read(float[] into, int at) {
+        if (columns == stride()) {
+            MemorySegment.copy(data, JAVA_FLOAT, 0, into, at, Math.multiplyExact(rows, columns));
+            return;
+        }
         for (int row = 0; row < rows; row++) {
             readRow(row, into, at + row * columns);
+        }
+    }
+
+    /** Adds the transpose to a packed matrix that starts at {@code sums[at]}. */
+    public void addTransposedTo(float[] sums, int at) {
+        float[] values = new float[columns];
+        for (int row = 0; row < rows; row++) {
+            readRow(row, values, 0);
+            for (int column = 0; column < columns; column++) {
+                sums[at + column * rows + row] += values[column];
+            }
         }
     }
 
@@ -82,6 +97,10 @@ public record Matrix(MemorySegment data, int rows, int columns) {
 
     /** The reverse of {@link #read}. */
     public void write(float[] from, int at) {
+        if (columns == stride()) {
+            MemorySegment.copy(from, at, data, JAVA_FLOAT, 0, Math.multiplyExact(rows, columns));
+            return;
+        }
         for (int row = 0; row < rows; row++) {
             writeRow(row, from, at + row * columns);
         }

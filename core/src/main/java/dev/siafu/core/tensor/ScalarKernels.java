@@ -1,5 +1,10 @@
 package dev.siafu.core.tensor;
 
+import static java.lang.foreign.ValueLayout.JAVA_CHAR;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.Arena;
+
 /** The plain twin of {@link VectorKernels}: its check in tests, and its stand-in where the JIT cannot do SIMD. */
 final class ScalarKernels implements Kernels {
     @Override
@@ -27,6 +32,31 @@ final class ScalarKernels implements Kernels {
     }
 
     @Override
+    public void gather(EdgeTiles tiles, Matrix rows, float[] self, float[] scale, Matrix out) {
+        for (int v : tiles.vertices) {
+            scaleRows(rows.slice(v, 1), self, v, out.slice(v, 1));
+        }
+        long edge = 0;
+        for (int block = 0; block < tiles.blocks(); block++) {
+            for (long next = tiles.firstRun[block]; next < tiles.firstRun[block + 1]; next++) {
+                int run = tiles.runs.getAtIndex(JAVA_INT, next);
+                for (int i = 0; i < EdgeTiles.length(run); i++) {
+                    int u = block * EdgeTiles.BLOCK_ROWS + tiles.neighbours.getAtIndex(JAVA_CHAR, edge++);
+                    addRow(rows, u, 1, out, tiles.vertices[EdgeTiles.member(run)]);
+                }
+            }
+        }
+        for (int v : tiles.vertices) {
+            scaleRows(out.slice(v, 1), scale, v, out.slice(v, 1));
+        }
+    }
+
+    @Override
+    public Dense skippingZeros(Dense dense, Arena scratch) {
+        return dense;
+    }
+
+    @Override
     public void findLargest(AttentionEdges edges) {
         ScalarAttention.findLargest(edges);
     }
@@ -44,6 +74,20 @@ final class ScalarKernels implements Kernels {
             sum[c] += factor * term[c];
         }
         out.writeRow(outRow, sum, 0);
+    }
+
+    @Override
+    public void collect(SparseRow x, Matrix rows, Matrix out, int outRow) {
+        for (int entry = 0; entry < x.size; entry++) {
+            addRow(rows, x.columns[entry], x.values[entry], out, outRow);
+        }
+    }
+
+    @Override
+    public void spread(SparseRow x, Matrix rows, int row, Matrix out) {
+        for (int entry = 0; entry < x.size; entry++) {
+            addRow(rows, row, x.values[entry], out, x.columns[entry]);
+        }
     }
 
     @Override

@@ -4,6 +4,7 @@ import static dev.siafu.core.tensor.Lanes.BYTES;
 import static dev.siafu.core.tensor.Lanes.FLOATS;
 import static dev.siafu.core.tensor.Lanes.load;
 import static dev.siafu.core.tensor.Lanes.store;
+import static dev.siafu.core.tensor.Lanes.vectorAt;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LT;
 
@@ -76,8 +77,9 @@ final class VectorAttention {
         FloatVector largest = FloatVector.broadcast(FLOATS, Float.NEGATIVE_INFINITY);
         for (int e = 0; e < edges.size; e++) {
             int column = edges.scoreColumns[e] + firstHead;
-            largest = largest.max(
-                    lanes.add((float) column).selectFrom(load(vectorAt(edges.senders, edges.senderRows[e], column))));
+            largest = lanes.add((float) column)
+                    .selectFrom(load(vectorAt(edges.senders, edges.senderRows[e], column)))
+                    .max(largest);
         }
         store(largest, vectorAt(edges.largest, 0, firstHead));
     }
@@ -89,7 +91,8 @@ final class VectorAttention {
         if (edges.mask != null) {
             for (int i = 0; i < count; i++) {
                 long at = weights + i * BYTES;
-                VectorKernels.dropout(edges.mask, edges.maskKeys[from + i], firstHead, heads.period() - 1, at, at);
+                VectorKernels.dropout(
+                        edges.mask, edges.maskKeys[from + i], firstHead, heads.period() - 1, at, at, BYTES);
             }
         }
         addRows(from, count);
@@ -126,43 +129,77 @@ final class VectorAttention {
             FloatVector weight = load(weights + i * BYTES);
             weight = weight.blend(0f, weight.compare(LT, NEGLIGIBLE));
             store(weight, weights + i * BYTES);
-            plain = plain.add(weight);
-            sloped = sloped.add(weight.mul(load(slopes + i * BYTES)).mul(lanes.selectFrom(load(ofTerm))));
+            plain = weight.add(plain);
+            sloped = weight.mul(load(slopes + i * BYTES))
+                    .mul(lanes.selectFrom(load(ofTerm)))
+                    .add(sloped);
         }
         store(plain, plainAt);
         store(sloped, slopedAt);
     }
 
-    /** Row by row, with the sums in the first-level cache: most rows come from memory, which is quickest in order. */
+    /** In strips of columns, whose sums stay in registers. A strip has those vectors of a row that hold these heads. */
     private void addRows(int from, int count) {
+        long step = (long) Math.max(LANES, heads.period()) * Float.BYTES;
+        long end = (long) heads.interleavedWidth() * Float.BYTES;
+        long at = (long) firstHead * Float.BYTES;
+        for (; at + 3 * step < end; at += 4 * step) {
+            addStrip4(from, count, at, step);
+        }
+        for (; at < end; at += step) {
+            addStrip1(from, count, at);
+        }
+    }
+
+    private void addStrip4(int from, int count, long at, long step) {
         int[] rows = edges.summedRows();
-        long base = vectorAt(edges.summedMatrix(), 0, firstHead);
-        long rowBytes = edges.summedMatrix().rowBytes();
-        long plain = vectorAt(edges.rowSums, 0, firstHead);
-        long sloped = vectorAt(edges.rowSums, 1, firstHead);
-        int step = Math.max(LANES, heads.period());
-        int vectors = Math.ceilDiv(heads.interleavedWidth() - firstHead, step);
+        long base = edges.summedMatrix().address(0) + at,
+                rowBytes = edges.summedMatrix().rowBytes();
+        long plain = edges.rowSums.address(0) + at, sloped = edges.rowSums.address(1) + at;
+        FloatVector p0 = load(plain), s0 = load(sloped);
+        FloatVector p1 = load(plain + step), s1 = load(sloped + step);
+        FloatVector p2 = load(plain + 2 * step), s2 = load(sloped + 2 * step);
+        FloatVector p3 = load(plain + 3 * step), s3 = load(sloped + 3 * step);
         for (int i = 0; i < count; i++) {
-            addRow(i, base + rows[from + i] * rowBytes, plain, sloped, vectors, (long) step * Float.BYTES);
+            long row = base + rows[from + i] * rowBytes;
+            FloatVector weight = load(weights + i * BYTES), slopedWeight = weight.mul(load(slopes + i * BYTES));
+            FloatVector x0 = load(row);
+            FloatVector x1 = load(row + step);
+            FloatVector x2 = load(row + 2 * step);
+            FloatVector x3 = load(row + 3 * step);
+            p0 = x0.fma(weight, p0);
+            s0 = x0.fma(slopedWeight, s0);
+            p1 = x1.fma(weight, p1);
+            s1 = x1.fma(slopedWeight, s1);
+            p2 = x2.fma(weight, p2);
+            s2 = x2.fma(slopedWeight, s2);
+            p3 = x3.fma(weight, p3);
+            s3 = x3.fma(slopedWeight, s3);
         }
+        store(p0, plain);
+        store(s0, sloped);
+        store(p1, plain + step);
+        store(s1, sloped + step);
+        store(p2, plain + 2 * step);
+        store(s2, sloped + 2 * step);
+        store(p3, plain + 3 * step);
+        store(s3, sloped + 3 * step);
     }
 
-    private void addRow(int edge, long row, long plain, long sloped, int vectors, long step) {
-        FloatVector weight = load(weights + edge * BYTES);
-        FloatVector slope = load(slopes + edge * BYTES);
-        long at = 0;
-        for (int i = 0; i < vectors; i++, at += step) {
-            FloatVector weighted = weight.mul(load(row + at));
-            store(load(plain + at).add(weighted), plain + at);
-            store(load(sloped + at).add(weighted.mul(slope)), sloped + at);
+    private void addStrip1(int from, int count, long at) {
+        int[] rows = edges.summedRows();
+        long base = edges.summedMatrix().address(0) + at,
+                rowBytes = edges.summedMatrix().rowBytes();
+        long plain = edges.rowSums.address(0) + at, sloped = edges.rowSums.address(1) + at;
+        FloatVector p0 = load(plain), s0 = load(sloped);
+        for (int i = 0; i < count; i++) {
+            long row = base + rows[from + i] * rowBytes;
+            FloatVector weight = load(weights + i * BYTES), slopedWeight = weight.mul(load(slopes + i * BYTES));
+            FloatVector x0 = load(row);
+            p0 = x0.fma(weight, p0);
+            s0 = x0.fma(slopedWeight, s0);
         }
-    }
-
-    /**
-     * The aligned vector that holds a column, so that no load runs past a row's end. {@code selectFrom} wraps its
-     * indices, so adding the column to the lanes' heads picks each lane's number out of that vector.
-     */
-    private static long vectorAt(Matrix matrix, int row, int column) {
-        return matrix.address(row) + (long) (column & -LANES) * Float.BYTES;
+        store(p0, plain);
+        store(s0, sloped);
     }
 }

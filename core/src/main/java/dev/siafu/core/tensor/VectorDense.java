@@ -7,7 +7,7 @@ import java.lang.foreign.Arena;
 /**
  * Dense products on the Vector API.
  *
- * <p>Fast because a {@linkplain DenseTiles tile} of the result stays in registers while the dot products run: six rows
+ * <p>Fast because a {@linkplain VectorTiles tile} of the result stays in registers while the dot products run: six rows
  * by four vectors make 24 fused multiply-adds of 10 loads, and fit the 32 registers of AVX-512 and NEON. AVX2 has 16,
  * and takes two vectors. Nothing is packed, since callers pass blocks of rows that fit the cache. A is read one float
  * at a time, so its transpose is only a swap of strides.
@@ -41,16 +41,18 @@ final class VectorDense implements Dense {
                 boolean accumulate = product.accumulate() || k > 0;
                 long b = product.b().address(k);
                 for (int i = 0; i < c.rows(); i += TILE_ROWS) {
-                    int rows = Math.min(TILE_ROWS, c.rows() - i);
-                    long from = a.address(0) + i * aRow + k * aStep;
-                    long sums = c.address(i);
-                    if (rows == TILE_ROWS) {
-                        sixRows(from, aRow, aStep, b, accumulate ? terms : sums, row, depth);
+                    // The last tile reaches back over rows that are done, and what it gets for them is not added.
+                    int top = Math.max(0, Math.min(i, c.rows() - TILE_ROWS));
+                    long from = a.address(0) + top * aRow + k * aStep;
+                    long to = accumulate ? terms : c.address(top);
+                    if (c.rows() >= TILE_ROWS) {
+                        sixRows(from, aRow, aStep, b, to, row, depth);
                     } else {
-                        fewRows(rows, from, aRow, aStep, b, accumulate ? terms : sums, row, depth);
+                        fewRows(c.rows(), from, aRow, aStep, b, to, row, depth);
                     }
                     if (accumulate) {
-                        VectorKernels.addScaled(sums, terms, 1, sums, rows * row);
+                        long bytes = Math.min(TILE_ROWS, c.rows() - i) * row;
+                        VectorKernels.addScaled(c.address(i), terms + (i - top) * row, 1, c.address(i), bytes);
                     }
                 }
             }
@@ -60,20 +62,24 @@ final class VectorDense implements Dense {
     private static void sixRows(long a, long aRow, long aStep, long b, long c, long row, int depth) {
         long at = 0;
         for (; MANY_REGISTERS && at + 4 * BYTES <= row; at += 4 * BYTES) {
-            DenseTiles.tile6x4(a, aRow, aStep, b + at, c + at, row, depth);
+            VectorTiles.tile6x4(a, aRow, aStep, b + at, c + at, row, depth);
+        }
+        if (MANY_REGISTERS && at + 3 * BYTES == row) {
+            VectorTiles.tile6x3(a, aRow, aStep, b + at, c + at, row, depth);
+            return;
         }
         for (; at + 2 * BYTES <= row; at += 2 * BYTES) {
-            DenseTiles.tile6x2(a, aRow, aStep, b + at, c + at, row, depth);
+            VectorTiles.tile6x2(a, aRow, aStep, b + at, c + at, row, depth);
         }
         if (at < row) {
-            DenseTiles.tile6x1(a, aRow, aStep, b + at, c + at, row, depth);
+            VectorTiles.tile6x1(a, aRow, aStep, b + at, c + at, row, depth);
         }
     }
 
     private static void fewRows(int rows, long a, long aRow, long aStep, long b, long c, long row, int depth) {
         for (int i = 0; i < rows; i++) {
             for (long at = 0; at < row; at += BYTES) {
-                DenseTiles.tile1x1(a + i * aRow, aStep, b + at, c + i * row + at, row, depth);
+                VectorTiles.tile1x1(a + i * aRow, aStep, b + at, c + i * row + at, row, depth);
             }
         }
     }

@@ -1,9 +1,12 @@
 package dev.siafu.core.tensor;
 
+import static dev.siafu.core.tensor.Lanes.ADDRESS_BITS;
 import static dev.siafu.core.tensor.Lanes.BYTES;
+import static dev.siafu.core.tensor.Lanes.FLOATS;
+import static dev.siafu.core.tensor.Lanes.MEMORY;
+import static dev.siafu.core.tensor.Lanes.ORDER;
 import static dev.siafu.core.tensor.Lanes.intAt;
-import static dev.siafu.core.tensor.Lanes.load;
-import static dev.siafu.core.tensor.Lanes.store;
+import static jdk.incubator.vector.FloatVector.fromMemorySegment;
 
 import java.util.Objects;
 import jdk.incubator.vector.FloatVector;
@@ -20,9 +23,7 @@ final class VectorGather {
     private VectorGather() {}
 
     static void gather(Adjacency edges, int v, Matrix rows, float self, float scale, Matrix out) {
-        Objects.checkIndex(
-                v, Math.min(rows.rows(), out.require(out.rows(), rows.columns()).rows()));
-        Objects.checkFromToIndex(0, edges.span(), rows.rows());
+        check(edges.span(), v, rows, out);
         long ids = edges.neighbours().address() + edges.start(v) * Integer.BYTES;
         int count = Math.toIntExact(edges.degree(v));
         long rowBytes = rows.rowBytes();
@@ -46,97 +47,112 @@ final class VectorGather {
         }
     }
 
+    static void check(int span, int v, Matrix rows, Matrix out) {
+        Objects.checkIndex(
+                v, Math.min(rows.rows(), out.require(out.rows(), rows.columns()).rows()));
+        Objects.checkFromToIndex(0, span, rows.rows());
+    }
+
     private static long strip8(
             long ids, int count, long base, long rowBytes, long own, float self, float scale, long out) {
-        FloatVector s0 = load(own).mul(self);
-        FloatVector s1 = load(own + BYTES).mul(self);
-        FloatVector s2 = load(own + 2 * BYTES).mul(self);
-        FloatVector s3 = load(own + 3 * BYTES).mul(self);
-        FloatVector s4 = load(own + 4 * BYTES).mul(self);
-        FloatVector s5 = load(own + 5 * BYTES).mul(self);
-        FloatVector s6 = load(own + 6 * BYTES).mul(self);
-        FloatVector s7 = load(own + 7 * BYTES).mul(self);
+        FloatVector s0 = fromMemorySegment(FLOATS, MEMORY, own, ORDER).mul(self);
+        FloatVector s1 = fromMemorySegment(FLOATS, MEMORY, own + BYTES, ORDER).mul(self);
+        FloatVector s2 =
+                fromMemorySegment(FLOATS, MEMORY, own + 2 * BYTES, ORDER).mul(self);
+        FloatVector s3 =
+                fromMemorySegment(FLOATS, MEMORY, own + 3 * BYTES, ORDER).mul(self);
+        FloatVector s4 =
+                fromMemorySegment(FLOATS, MEMORY, own + 4 * BYTES, ORDER).mul(self);
+        FloatVector s5 =
+                fromMemorySegment(FLOATS, MEMORY, own + 5 * BYTES, ORDER).mul(self);
+        FloatVector s6 =
+                fromMemorySegment(FLOATS, MEMORY, own + 6 * BYTES, ORDER).mul(self);
+        FloatVector s7 =
+                fromMemorySegment(FLOATS, MEMORY, own + 7 * BYTES, ORDER).mul(self);
         for (int e = 0; e < count; e++) {
-            long at = base + intAt(ids + (long) e * Integer.BYTES) * rowBytes;
-            s0 = s0.add(load(at));
-            s1 = s1.add(load(at + BYTES));
-            s2 = s2.add(load(at + 2 * BYTES));
-            s3 = s3.add(load(at + 3 * BYTES));
-            s4 = s4.add(load(at + 4 * BYTES));
-            s5 = s5.add(load(at + 5 * BYTES));
-            s6 = s6.add(load(at + 6 * BYTES));
-            s7 = s7.add(load(at + 7 * BYTES));
+            long row = (base + intAt(ids + (long) e * Integer.BYTES) * rowBytes) & ADDRESS_BITS;
+            s0 = fromMemorySegment(FLOATS, MEMORY, row, ORDER).add(s0);
+            s1 = fromMemorySegment(FLOATS, MEMORY, row + BYTES, ORDER).add(s1);
+            s2 = fromMemorySegment(FLOATS, MEMORY, row + 2 * BYTES, ORDER).add(s2);
+            s3 = fromMemorySegment(FLOATS, MEMORY, row + 3 * BYTES, ORDER).add(s3);
+            s4 = fromMemorySegment(FLOATS, MEMORY, row + 4 * BYTES, ORDER).add(s4);
+            s5 = fromMemorySegment(FLOATS, MEMORY, row + 5 * BYTES, ORDER).add(s5);
+            s6 = fromMemorySegment(FLOATS, MEMORY, row + 6 * BYTES, ORDER).add(s6);
+            s7 = fromMemorySegment(FLOATS, MEMORY, row + 7 * BYTES, ORDER).add(s7);
         }
-        store(s0.mul(scale), out);
-        store(s1.mul(scale), out + BYTES);
-        store(s2.mul(scale), out + 2 * BYTES);
-        store(s3.mul(scale), out + 3 * BYTES);
-        store(s4.mul(scale), out + 4 * BYTES);
-        store(s5.mul(scale), out + 5 * BYTES);
-        store(s6.mul(scale), out + 6 * BYTES);
-        store(s7.mul(scale), out + 7 * BYTES);
+        s0.mul(scale).intoMemorySegment(MEMORY, out, ORDER);
+        s1.mul(scale).intoMemorySegment(MEMORY, out + BYTES, ORDER);
+        s2.mul(scale).intoMemorySegment(MEMORY, out + 2 * BYTES, ORDER);
+        s3.mul(scale).intoMemorySegment(MEMORY, out + 3 * BYTES, ORDER);
+        s4.mul(scale).intoMemorySegment(MEMORY, out + 4 * BYTES, ORDER);
+        s5.mul(scale).intoMemorySegment(MEMORY, out + 5 * BYTES, ORDER);
+        s6.mul(scale).intoMemorySegment(MEMORY, out + 6 * BYTES, ORDER);
+        s7.mul(scale).intoMemorySegment(MEMORY, out + 7 * BYTES, ORDER);
         return 8 * BYTES;
     }
 
     private static long strip4(
             long ids, int count, long base, long rowBytes, long own, float self, float scale, long out) {
-        FloatVector s0 = load(own).mul(self);
-        FloatVector s1 = load(own + BYTES).mul(self);
-        FloatVector s2 = load(own + 2 * BYTES).mul(self);
-        FloatVector s3 = load(own + 3 * BYTES).mul(self);
+        FloatVector s0 = fromMemorySegment(FLOATS, MEMORY, own, ORDER).mul(self);
+        FloatVector s1 = fromMemorySegment(FLOATS, MEMORY, own + BYTES, ORDER).mul(self);
+        FloatVector s2 =
+                fromMemorySegment(FLOATS, MEMORY, own + 2 * BYTES, ORDER).mul(self);
+        FloatVector s3 =
+                fromMemorySegment(FLOATS, MEMORY, own + 3 * BYTES, ORDER).mul(self);
         for (int e = 0; e < count; e++) {
-            long at = base + intAt(ids + (long) e * Integer.BYTES) * rowBytes;
-            s0 = s0.add(load(at));
-            s1 = s1.add(load(at + BYTES));
-            s2 = s2.add(load(at + 2 * BYTES));
-            s3 = s3.add(load(at + 3 * BYTES));
+            long row = (base + intAt(ids + (long) e * Integer.BYTES) * rowBytes) & ADDRESS_BITS;
+            s0 = fromMemorySegment(FLOATS, MEMORY, row, ORDER).add(s0);
+            s1 = fromMemorySegment(FLOATS, MEMORY, row + BYTES, ORDER).add(s1);
+            s2 = fromMemorySegment(FLOATS, MEMORY, row + 2 * BYTES, ORDER).add(s2);
+            s3 = fromMemorySegment(FLOATS, MEMORY, row + 3 * BYTES, ORDER).add(s3);
         }
-        store(s0.mul(scale), out);
-        store(s1.mul(scale), out + BYTES);
-        store(s2.mul(scale), out + 2 * BYTES);
-        store(s3.mul(scale), out + 3 * BYTES);
+        s0.mul(scale).intoMemorySegment(MEMORY, out, ORDER);
+        s1.mul(scale).intoMemorySegment(MEMORY, out + BYTES, ORDER);
+        s2.mul(scale).intoMemorySegment(MEMORY, out + 2 * BYTES, ORDER);
+        s3.mul(scale).intoMemorySegment(MEMORY, out + 3 * BYTES, ORDER);
         return 4 * BYTES;
     }
 
     private static long strip3(
             long ids, int count, long base, long rowBytes, long own, float self, float scale, long out) {
-        FloatVector s0 = load(own).mul(self);
-        FloatVector s1 = load(own + BYTES).mul(self);
-        FloatVector s2 = load(own + 2 * BYTES).mul(self);
+        FloatVector s0 = fromMemorySegment(FLOATS, MEMORY, own, ORDER).mul(self);
+        FloatVector s1 = fromMemorySegment(FLOATS, MEMORY, own + BYTES, ORDER).mul(self);
+        FloatVector s2 =
+                fromMemorySegment(FLOATS, MEMORY, own + 2 * BYTES, ORDER).mul(self);
         for (int e = 0; e < count; e++) {
-            long at = base + intAt(ids + (long) e * Integer.BYTES) * rowBytes;
-            s0 = s0.add(load(at));
-            s1 = s1.add(load(at + BYTES));
-            s2 = s2.add(load(at + 2 * BYTES));
+            long row = (base + intAt(ids + (long) e * Integer.BYTES) * rowBytes) & ADDRESS_BITS;
+            s0 = fromMemorySegment(FLOATS, MEMORY, row, ORDER).add(s0);
+            s1 = fromMemorySegment(FLOATS, MEMORY, row + BYTES, ORDER).add(s1);
+            s2 = fromMemorySegment(FLOATS, MEMORY, row + 2 * BYTES, ORDER).add(s2);
         }
-        store(s0.mul(scale), out);
-        store(s1.mul(scale), out + BYTES);
-        store(s2.mul(scale), out + 2 * BYTES);
+        s0.mul(scale).intoMemorySegment(MEMORY, out, ORDER);
+        s1.mul(scale).intoMemorySegment(MEMORY, out + BYTES, ORDER);
+        s2.mul(scale).intoMemorySegment(MEMORY, out + 2 * BYTES, ORDER);
         return 3 * BYTES;
     }
 
     private static long strip2(
             long ids, int count, long base, long rowBytes, long own, float self, float scale, long out) {
-        FloatVector s0 = load(own).mul(self);
-        FloatVector s1 = load(own + BYTES).mul(self);
+        FloatVector s0 = fromMemorySegment(FLOATS, MEMORY, own, ORDER).mul(self);
+        FloatVector s1 = fromMemorySegment(FLOATS, MEMORY, own + BYTES, ORDER).mul(self);
         for (int e = 0; e < count; e++) {
-            long at = base + intAt(ids + (long) e * Integer.BYTES) * rowBytes;
-            s0 = s0.add(load(at));
-            s1 = s1.add(load(at + BYTES));
+            long row = (base + intAt(ids + (long) e * Integer.BYTES) * rowBytes) & ADDRESS_BITS;
+            s0 = fromMemorySegment(FLOATS, MEMORY, row, ORDER).add(s0);
+            s1 = fromMemorySegment(FLOATS, MEMORY, row + BYTES, ORDER).add(s1);
         }
-        store(s0.mul(scale), out);
-        store(s1.mul(scale), out + BYTES);
+        s0.mul(scale).intoMemorySegment(MEMORY, out, ORDER);
+        s1.mul(scale).intoMemorySegment(MEMORY, out + BYTES, ORDER);
         return 2 * BYTES;
     }
 
     private static long strip1(
             long ids, int count, long base, long rowBytes, long own, float self, float scale, long out) {
-        FloatVector s0 = load(own).mul(self);
+        FloatVector s0 = fromMemorySegment(FLOATS, MEMORY, own, ORDER).mul(self);
         for (int e = 0; e < count; e++) {
-            long at = base + intAt(ids + (long) e * Integer.BYTES) * rowBytes;
-            s0 = s0.add(load(at));
+            long row = (base + intAt(ids + (long) e * Integer.BYTES) * rowBytes) & ADDRESS_BITS;
+            s0 = fromMemorySegment(FLOATS, MEMORY, row, ORDER).add(s0);
         }
-        store(s0.mul(scale), out);
+        s0.mul(scale).intoMemorySegment(MEMORY, out, ORDER);
         return BYTES;
     }
 }

@@ -12,6 +12,7 @@ import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.NE;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
+import java.lang.foreign.Arena;
 import java.util.Objects;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -22,7 +23,8 @@ import jdk.incubator.vector.VectorSpecies;
  * lane-wise {@code EXP} and {@code TANH} can change their results when the JIT compiles them.
  *
  * <p>Each loop sits in a small method that handles one row. So the JIT compiles it early, and never runs out of
- * inlining budget, which would put every vector on the heap.
+ * inlining budget, which would put every vector on the heap. {@code scripts/lib/jvm.sh} makes sure of both for
+ * all classes here whose names start with Vector, so a helper that must be inlined lives elsewhere.
  */
 final class VectorKernels implements Kernels {
     private static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
@@ -47,6 +49,16 @@ final class VectorKernels implements Kernels {
     }
 
     @Override
+    public void gather(EdgeTiles tiles, Matrix rows, float[] self, float[] scale, Matrix out) {
+        VectorTiledGather.gather(tiles, rows, self, scale, out);
+    }
+
+    @Override
+    public Dense skippingZeros(Dense dense, Arena scratch) {
+        return new VectorZeroSkipping(dense, scratch);
+    }
+
+    @Override
     public void findLargest(AttentionEdges edges) {
         VectorAttention.findLargest(edges);
     }
@@ -61,6 +73,28 @@ final class VectorKernels implements Kernels {
         out.require(out.rows(), rows.columns());
         long sum = out.address(Objects.checkIndex(outRow, out.rows()));
         addScaled(sum, rows.address(Objects.checkIndex(row, rows.rows())), factor, sum, rows.rowBytes());
+    }
+
+    @Override
+    public void collect(SparseRow x, Matrix rows, Matrix out, int outRow) {
+        long sum = out.require(out.rows(), rows.columns()).address(Objects.checkIndex(outRow, out.rows()));
+        addScaled(x, rows.rows(), rows.address(0), rows.rowBytes(), sum, 0, rows.rowBytes());
+    }
+
+    @Override
+    public void spread(SparseRow x, Matrix rows, int row, Matrix out) {
+        long term = rows.require(rows.rows(), out.columns()).address(Objects.checkIndex(row, rows.rows()));
+        addScaled(x, out.rows(), term, 0, out.address(0), out.rowBytes(), out.rowBytes());
+    }
+
+    /** An entry's column moves its term and its sum on by so many steps. */
+    private static void addScaled(
+            SparseRow x, int columns, long terms, long termStep, long sums, long sumStep, long bytes) {
+        for (int entry = 0; entry < x.size; entry++) {
+            int column = Objects.checkIndex(x.columns[entry], columns);
+            long sum = sums + column * sumStep;
+            addScaled(sum, terms + column * termStep, x.values[entry], sum, bytes);
+        }
     }
 
     @Override
@@ -102,7 +136,7 @@ final class VectorKernels implements Kernels {
         }
     }
 
-    private static void scale(long in, float factor, long out, long bytes) {
+    static void scale(long in, float factor, long out, long bytes) {
         for (long at = 0; at < bytes; at += BYTES) {
             store(load(in + at).mul(factor), out + at);
         }
@@ -162,7 +196,8 @@ final class VectorKernels implements Kernels {
      */
     static void expMinus(long in, float factor, float minus, long out, long bytes) {
         for (long at = 0; at < bytes; at += BYTES) {
-            FloatVector x = load(in + at).mul(factor).max(-86).min(86);
+            FloatVector x = load(in + at).mul(factor);
+            x = x.blend(-86, x.compare(LT, -86)).blend(86, x.compare(GT, 86));
             FloatVector rounded = x.mul(LOG2_E).add(ROUNDER);
             FloatVector n = rounded.sub(ROUNDER);
             FloatVector r = x.sub(n.mul(LN2_HIGH)).sub(n.mul(LN2_LOW));
@@ -214,29 +249,24 @@ final class VectorKernels implements Kernels {
     public void dropout(DropoutMask mask, int[] positions, int first, Matrix in, Matrix out) {
         out.requireShapeOf(in);
         for (int r = 0; r < in.rows(); r++) {
-            dropout(mask, mask.rowKey(positions[first + r]), in.address(r), out.address(r), in.rowBytes());
+            dropout(mask, mask.rowKey(positions[first + r]), 0, ALL_BITS, in.address(r), out.address(r), in.rowBytes());
         }
     }
 
-    /** {@link DropoutMask#factor}, a vector of columns at a time. */
-    private static void dropout(DropoutMask mask, long rowKey, long in, long out, long bytes) {
+    /** {@link DropoutMask#factor} on floats that count up from {@code first}; the {@code columnBits} of that count are the column. */
+    static void dropout(DropoutMask mask, long rowKey, int first, int columnBits, long in, long out, long bytes) {
         for (long at = 0; at < bytes; at += BYTES) {
-            dropout(mask, rowKey, (int) (at / Float.BYTES), ALL_BITS, in + at, out + at);
+            IntVector hash = LANE_NUMBERS
+                    .add(first + (int) (at / Float.BYTES))
+                    .and(columnBits)
+                    .mul(DropoutMask.COLUMN_STEP)
+                    .add((int) rowKey);
+            hash = hash.lanewise(XOR, hash.lanewise(LSHR, 16)).mul(DropoutMask.FIRST_MULTIPLIER);
+            hash = hash.lanewise(XOR, (int) (rowKey >>> 32));
+            hash = hash.lanewise(XOR, hash.lanewise(LSHR, 13)).mul(DropoutMask.SECOND_MULTIPLIER);
+            IntVector kept = load(in + at).mul(mask.scale()).reinterpretAsInts();
+            store(kept.blend(0, hash.compare(LT, mask.threshold())).reinterpretAsFloats(), out + at);
         }
-    }
-
-    /** One vector, whose lanes count up from {@code first}; the {@code columnBits} of that count are the column. */
-    static void dropout(DropoutMask mask, long rowKey, int first, int columnBits, long in, long out) {
-        IntVector hash = LANE_NUMBERS
-                .add(first)
-                .and(columnBits)
-                .mul(DropoutMask.COLUMN_STEP)
-                .add((int) rowKey);
-        hash = hash.lanewise(XOR, hash.lanewise(LSHR, 16)).mul(DropoutMask.FIRST_MULTIPLIER);
-        hash = hash.lanewise(XOR, (int) (rowKey >>> 32));
-        hash = hash.lanewise(XOR, hash.lanewise(LSHR, 13)).mul(DropoutMask.SECOND_MULTIPLIER);
-        IntVector kept = load(in).mul(mask.scale()).reinterpretAsInts();
-        store(kept.blend(0, hash.compare(LT, mask.threshold())).reinterpretAsFloats(), out);
     }
 
     @Override

@@ -68,9 +68,8 @@ class PlannerTest {
         assertThat(new BufferLayout(plan, false).buffers())
                 .filteredOn(buffer -> !buffer.temporary())
                 .extracting(BufferLayout.Buffer::stride)
-                .containsExactlyInAnyOrder(608, 128, 48, 48, 48, 48);
-        // Preparation is the peak: the features, and their published copy with its ghosts, then their sums in the
-        // first's place.
+                .containsExactlyInAnyOrder(608, 128, 48, 48, 48);
+        // Preparation is the peak: the features, published where they lie and with their ghosts, and their sums.
         assertThat(new BufferLayout(plan, false).bytesWhilePreparing(1000, 500))
                 .isEqualTo((1000 + 1500) * 608L * Float.BYTES);
         assertThat(new BufferLayout(plan, true).buffers())

@@ -1,5 +1,6 @@
 package dev.siafu.core.tensor;
 
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -64,6 +65,18 @@ class KernelsTest {
         agree(width, 0, (kernels, out) -> kernels.addRow(in, 2, -1.5f, out, 7));
         agree(width, 0, (kernels, out) -> kernels.scaleRows(in, factors, 2, out));
         agree(width, 0, (kernels, out) -> kernels.dropout(new DropoutMask(0.3, 5, 2, 1), positions, 2, in, out));
+    }
+
+    @ParameterizedTest
+    @MethodSource("widths")
+    void sparseRowsGiveTheSameBits(int width) {
+        var pattern = new Adjacency(
+                arena.allocateFrom(JAVA_LONG, 0, 1, 5), arena.allocateFrom(JAVA_INT, 3, 0, 2, 2, 8), ROWS);
+        var x = new SparseRow();
+        x.read(new SparseMatrix(pattern, arena.allocateFrom(JAVA_FLOAT, 9, 0.3f, -2, 5, 7)), 1);
+        Matrix in = random(ROWS, width);
+        agree(width, 0, (kernels, out) -> kernels.collect(x, in, out, 6));
+        agree(width, 0, (kernels, out) -> kernels.spread(x, in, 6, out));
     }
 
     @ParameterizedTest

@@ -8,43 +8,82 @@ import dev.siafu.core.dataset.Shard;
 import dev.siafu.core.dataset.Split;
 import dev.siafu.core.plan.Edges;
 import dev.siafu.core.tensor.Adjacency;
+import dev.siafu.core.tensor.EdgeTiles;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The edges that a gather follows, and the rows that must cross between servers for it.
- *
- * @param boundaries per peer, the owned rows that it needs
- * @param ghosts per peer, where the rows of its boundary go here, in the same order
- */
-public record EdgeSet(Adjacency adjacency, List<int[]> boundaries, List<int[]> ghosts) {
-    static EdgeSet of(Shard shard, Edges edges, Arena arena) {
+/** The edges that a gather follows, in the forms that are asked for, and the rows that must cross between servers for it. */
+public final class EdgeSet {
+    private final Adjacency all;
+    /** Per row that is read, 1 if its edges count: a number, so that filters need no branch. */
+    private final byte[] wanted;
+
+    private final boolean tilesPay;
+    private final Arena arena;
+    private final List<int[]> boundaries = new ArrayList<>();
+    private final List<int[]> ghosts = new ArrayList<>();
+    private final Map<IntBuffer, EdgeTiles> tilesByVertices = new ConcurrentHashMap<>();
+    private @Nullable Adjacency adjacency;
+
+    /** @param share about how many of the stored edges these are */
+    EdgeSet(Shard shard, Edges edges, double share, Arena arena) {
         Halo halo = shard.halo(edges.direction());
         boolean filtered = edges == Edges.OUT_TO_TRAINING;
-        // One per row that is read, as a number so that the filter below needs no branch.
-        byte[] wanted = new byte[halo.adjacency().span()];
+        this.all = halo.adjacency();
+        this.adjacency = filtered ? null : all;
+        this.tilesPay = EdgeTiles.pay(all.vertices(), share * (double) all.edges(), all.span());
+        this.arena = arena;
+        this.wanted = new byte[all.span()];
         for (int row = 0; row < wanted.length; row++) {
             wanted[row] = (byte) (!filtered || shard.split(row) == Split.TRAIN ? 1 : 0);
         }
-        var boundaries = new ArrayList<int[]>();
-        var ghosts = new ArrayList<int[]>();
         for (int peer = 0; peer < shard.parts(); peer++) {
-            boundaries.add(Arrays.stream(halo.boundary(peer))
-                    .filter(row -> wanted[row] == 1)
-                    .toArray());
-            ghosts.add(IntStream.range(halo.firstGhost(peer), halo.firstGhost(peer + 1))
-                    .filter(row -> wanted[row] == 1)
-                    .toArray());
+            boundaries.add(keepWanted(Arrays.stream(halo.boundary(peer))));
+            ghosts.add(keepWanted(IntStream.range(halo.firstGhost(peer), halo.firstGhost(peer + 1))));
         }
-        return new EdgeSet(filtered ? filter(halo.adjacency(), wanted, arena) : halo.adjacency(), boundaries, ghosts);
+    }
+
+    private int[] keepWanted(IntStream rows) {
+        return rows.filter(row -> wanted[row] == 1).toArray();
+    }
+
+    /** The owned rows that a peer needs. */
+    public int[] boundary(int peer) {
+        return boundaries.get(peer);
+    }
+
+    /** Where the rows of a peer's boundary go here, in the same order. */
+    public int[] ghosts(int peer) {
+        return ghosts.get(peer);
     }
 
     public long ghostCount() {
         return ghosts.stream().mapToLong(rows -> rows.length).sum();
+    }
+
+    synchronized Adjacency adjacency() {
+        if (adjacency == null) {
+            adjacency = filter(all, wanted, arena);
+        }
+        return adjacency;
+    }
+
+    boolean tilesPay() {
+        return tilesPay;
+    }
+
+    EdgeTiles tiles(int[] vertices) {
+        // A buffer is equal to any other with the same numbers.
+        return tilesByVertices.computeIfAbsent(
+                IntBuffer.wrap(vertices), _ -> new EdgeTiles(all, vertices, wanted, arena));
     }
 
     private static Adjacency filter(Adjacency all, byte[] wanted, Arena arena) {

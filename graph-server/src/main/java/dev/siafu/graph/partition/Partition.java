@@ -13,12 +13,11 @@ import dev.siafu.core.plan.Embedding;
 import dev.siafu.core.plan.LoadStep;
 import dev.siafu.core.plan.Pass;
 import dev.siafu.core.plan.Plan;
-import dev.siafu.core.plan.ScatterStep;
-import dev.siafu.core.plan.Step;
 import dev.siafu.core.plan.Subgraph;
 import dev.siafu.core.plan.Value;
 import dev.siafu.core.plan.VertexFactor;
 import dev.siafu.core.tensor.Adjacency;
+import dev.siafu.core.tensor.EdgeTiles;
 import dev.siafu.core.tensor.Kernels;
 import dev.siafu.core.tensor.Matrix;
 import dev.siafu.core.tensor.SparseMatrix;
@@ -28,12 +27,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** All of a graph server's data. Its threads share it; the scheduler sees to it that no two write the same row. */
 public final class Partition implements AutoCloseable {
     private final Shard shard;
-    private final Plan plan;
     private final Arena arena = Arena.ofShared();
     private final List<Interval> intervals;
     private final FeatureLoader loader;
@@ -46,7 +45,6 @@ public final class Partition implements AutoCloseable {
 
     public Partition(Shard shard, Job job, Plan plan, int intervalCount) {
         this.shard = shard;
-        this.plan = plan;
         this.intervals = Interval.cut(shard, intervalCount);
         this.loader = new FeatureLoader(shard, new FeatureScaling(job.settings().normalize, shard));
         this.sparseFeatures = plan.features().kind() == Value.Kind.SPARSE ? loader.loadSparse(arena) : null;
@@ -98,11 +96,6 @@ public final class Partition implements AutoCloseable {
     /** Trades the buffers of preparation for what the other passes need. No task may be running. */
     public void endPreparation() {
         buffers.endPreparation();
-        for (Step step : plan.pass(Pass.Kind.TRAINING).steps()) {
-            if (step instanceof ScatterStep scatter) {
-                edges(scatter.edges());
-            }
-        }
     }
 
     public Map<Value, Matrix> matrices(Pass.Kind pass) {
@@ -114,7 +107,7 @@ public final class Partition implements AutoCloseable {
     }
 
     public EdgeSet edges(Edges edges) {
-        return edgeSets.computeIfAbsent(edges, _ -> EdgeSet.of(shard, edges, arena));
+        return edgeSets.computeIfAbsent(edges, _ -> new EdgeSet(shard, edges, edges.share(shard.facts()), arena));
     }
 
     public float[] factors(VertexFactor factor) {
@@ -153,6 +146,11 @@ public final class Partition implements AutoCloseable {
             @Override
             public Adjacency adjacency(Edges which) {
                 return edges(which).adjacency();
+            }
+
+            @Override
+            public @Nullable Function<int[], EdgeTiles> tiles(Edges which) {
+                return round.pass().repeats() && edges(which).tilesPay() ? edges(which)::tiles : null;
             }
 
             @Override

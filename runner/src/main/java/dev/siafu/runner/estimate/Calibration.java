@@ -21,8 +21,8 @@ import dev.siafu.core.plan.Value;
 import dev.siafu.core.plan.Weights;
 import dev.siafu.core.tensor.Dense;
 import dev.siafu.core.tensor.DenseEngine;
-import dev.siafu.core.tensor.Kernels;
 import dev.siafu.core.tensor.Matrix;
+import dev.siafu.graph.CpuBackend;
 import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -66,12 +66,12 @@ final class Calibration {
         Settings settings = jobs.getFirst().settings();
         jobs.forEach(job -> plans.put(job.settings().backend, Model.compile(job)));
         Plan any = plans.values().iterator().next();
-        Dense dense =
-                Objects.requireNonNullElseGet(settings.dense, DenseEngine::best).load();
+        Dense dense = Objects.requireNonNullElseGet(settings.dense, () -> DenseEngine.bestFor(graph.vertices()))
+                .load();
         try (Arena arena = Arena.ofConfined()) {
             var weights = new Weights(any.parameters(), arena);
             weights.load(0, Model.initialWeights(any, settings.seed));
-            var runner = new StageRunner(Kernels::best, dense, settings.seed, arena);
+            var runner = CpuBackend.runner(dense, settings, arena);
             measure(new Bench(new Sample(graph, any, strayEdges, arena), runner, weights));
         }
     }

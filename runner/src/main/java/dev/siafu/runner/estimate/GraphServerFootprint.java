@@ -16,9 +16,11 @@ import dev.siafu.core.plan.ScatterStep;
 import dev.siafu.core.plan.StageRunner;
 import dev.siafu.core.plan.TensorStep;
 import dev.siafu.core.plan.Value;
+import dev.siafu.core.tensor.EdgeTiles;
 import dev.siafu.core.tensor.Matrix;
 import dev.siafu.core.tensor.SparseMatrix;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Accounts for what a graph server allocates and maps. */
@@ -100,13 +102,10 @@ final class GraphServerFootprint {
         work.steps(ScatterStep.class, Pass.Kind.values())
                 .map(ScatterStep::edges)
                 .distinct()
-                .forEach(edges -> {
-                    // The rows that it is sent, and about as many that it sends.
-                    footprint.onHeap("lists of rows", 2 * work.ghosts(edges) * Integer.BYTES);
-                    if (edges == Edges.OUT_TO_TRAINING) {
-                        footprint.offHeap("edges to training vertices", adjacencyBytes(edges), TRAINING);
-                    }
-                });
+                // The rows that it is sent, about as many that it sends, and a byte for each that it reads.
+                .forEach(edges ->
+                        footprint.onHeap("lists of rows", 2 * work.ghosts(edges) * Integer.BYTES + span(edges)));
+        addCopiesOfEdges();
         // A graph step that writes no value leaves its result on the edges.
         if (work.steps(GraphStep.class, Pass.Kind.PREPARATION)
                 .anyMatch(step -> step.writes().isEmpty())) {
@@ -114,9 +113,40 @@ final class GraphServerFootprint {
         }
     }
 
+    private void addCopiesOfEdges() {
+        work.steps(GraphStep.class, Pass.Kind.TRAINING, Pass.Kind.EVALUATION)
+                .flatMap(step -> Stream.ofNullable(step.tileable()).map(edges -> Map.entry(edges, step.rows())))
+                .distinct()
+                .filter(gather -> tilesPay(gather.getKey()))
+                .forEach(gather ->
+                        footprint.offHeap("tiles of edges", tileBytes(gather.getKey(), gather.getValue()), TRAINING));
+        Edges filtered = Edges.OUT_TO_TRAINING;
+        boolean followed = work.steps(ScatterStep.class, Pass.Kind.TRAINING).anyMatch(step -> step.edges() == filtered);
+        boolean tiled = tilesPay(filtered)
+                && work.steps(GraphStep.class, Pass.Kind.TRAINING).anyMatch(step -> step.tileable() == filtered);
+        if (followed && !tiled) {
+            footprint.offHeap("edges to training vertices", adjacencyBytes(filtered), TRAINING);
+        }
+    }
+
+    private boolean tilesPay(Edges edges) {
+        return EdgeTiles.pay(size.vertices(), count(edges), span(edges));
+    }
+
+    private double tileBytes(Edges edges, Rows rows) {
+        return Workload.share(job.graph(), rows) * EdgeTiles.bytes(size.vertices(), count(edges), span(edges));
+    }
+
     private double adjacencyBytes(Edges edges) {
-        double followed = size.edges(edges.direction()) * Workload.share(job.graph(), edges);
-        return (size.vertices() + 1.0) * Long.BYTES + followed * Integer.BYTES;
+        return (size.vertices() + 1.0) * Long.BYTES + count(edges) * Integer.BYTES;
+    }
+
+    private double count(Edges edges) {
+        return size.edges(edges.direction()) * edges.share(job.graph());
+    }
+
+    private int span(Edges edges) {
+        return size.vertices() + size.ghosts(edges.direction());
     }
 
     private void addFeatures() {

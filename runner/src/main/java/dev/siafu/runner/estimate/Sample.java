@@ -13,6 +13,7 @@ import dev.siafu.core.plan.Subgraph;
 import dev.siafu.core.plan.Value;
 import dev.siafu.core.plan.VertexFactor;
 import dev.siafu.core.tensor.Adjacency;
+import dev.siafu.core.tensor.EdgeTiles;
 import dev.siafu.core.tensor.Kernels;
 import dev.siafu.core.tensor.Matrix;
 import dev.siafu.core.tensor.SparseMatrix;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +70,7 @@ final class Sample implements Subgraph {
         this.factors = new float[rows];
         Arrays.fill(factors, (float) (1 / (degree + 1)));
         for (Edges which : Edges.values()) {
-            edges.put(which, pattern(degree * Workload.share(graph, which), span));
+            edges.put(which, pattern(degree * which.share(graph), span));
         }
         this.sparseFeatures = plan.features().kind() == Value.Kind.SPARSE
                 ? pattern((double) graph.featureNonZeros() / graph.vertices(), graph.features())
@@ -127,6 +129,12 @@ final class Sample implements Subgraph {
     @Override
     public Adjacency adjacency(Edges which) {
         return weighted(which).pattern();
+    }
+
+    /** They gain only with thousands of vertices, so the estimate for a dense graph errs on the slow side. */
+    @Override
+    public @Nullable Function<int[], EdgeTiles> tiles(Edges which) {
+        return null;
     }
 
     @Override

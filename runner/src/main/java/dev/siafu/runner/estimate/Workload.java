@@ -62,11 +62,6 @@ record Workload(
         };
     }
 
-    /** The share of the edges and of the ghosts that a gather along these follows. */
-    static double share(GraphFacts graph, Edges edges) {
-        return share(graph, edges == Edges.OUT_TO_TRAINING ? Rows.TRAINING : Rows.ALL);
-    }
-
     <T extends Step> Stream<T> steps(Class<T> type, Pass.Kind... passes) {
         return Arrays.stream(passes)
                 .flatMap(pass -> plan.pass(pass).steps().stream())
@@ -79,7 +74,7 @@ record Workload(
     }
 
     double ghosts(Edges edges) {
-        return size.ghosts(edges.direction()) * share(job.graph(), edges);
+        return size.ghosts(edges.direction()) * edges.share(job.graph());
     }
 
     double nonZeros() {

@@ -106,7 +106,7 @@ public final class Host implements AutoCloseable {
         var server = new AtomicReference<@Nullable GraphServer>();
         closers.push(() -> Optional.ofNullable(server.get()).ifPresent(GraphServer::close));
         Backend backend = settings.backend == Settings.Backend.CPU
-                ? new CpuBackend(own.dense().load(), settings.seed, workers)
+                ? new CpuBackend(own.dense().load(), settings, workers)
                 : new LambdaBackend(job, shard, openLambda(settings), advertised, cause -> onFailure(node, cause));
         closers.push(backend::close);
         closers.push(workers::close);

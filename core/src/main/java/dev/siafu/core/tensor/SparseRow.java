@@ -1,0 +1,37 @@
+package dev.siafu.core.tensor;
+
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.lang.foreign.MemorySegment;
+
+/** A copy of one row of a {@link SparseMatrix}, as the kernels take it. One thread uses it for row after row. */
+public final class SparseRow {
+    int size;
+    int[] columns = {};
+    float[] values = {};
+
+    public void read(SparseMatrix matrix, int row) {
+        long start = matrix.pattern().start(row);
+        size = Math.toIntExact(matrix.pattern().end(row) - start);
+        if (size > columns.length) {
+            columns = new int[size];
+            values = new float[size];
+        }
+        MemorySegment.copy(matrix.pattern().neighbours(), JAVA_INT, start * Integer.BYTES, columns, 0, size);
+        MemorySegment.copy(matrix.values(), JAVA_FLOAT, start * Float.BYTES, values, 0, size);
+    }
+
+    /** Applies the mask of the vertex at this position, and leaves out what that drops. */
+    public void dropout(DropoutMask mask, int position) {
+        long rowKey = mask.rowKey(position);
+        int kept = 0;
+        for (int entry = 0; entry < size; entry++) {
+            float factor = mask.factor(rowKey, columns[entry]);
+            columns[kept] = columns[entry];
+            values[kept] = factor * values[entry];
+            kept += factor == 0 ? 0 : 1;
+        }
+        size = kept;
+    }
+}
