@@ -4,13 +4,15 @@ set -euo pipefail
 
 # shellcheck source=scripts/lib/toolchain.sh
 source "${BASH_SOURCE[0]%/*}/toolchain.sh"
+# shellcheck source=scripts/lib/jvm.sh
+source "${BASH_SOURCE[0]%/*}/jvm.sh"
 require_java
 
 [[ $1 != --version ]] || exec "$JAVA_HOME/bin/java" --version
 
-ask_for_huge_pages
+tune_jvm
 # A server ends by itself when the connection closes, unless it is frozen. So the end of the input also kills it.
-exec "$JAVA_HOME/bin/java" ${HUGE_PAGES[@]+"${HUGE_PAGES[@]}"} "$@" < <(
+exec "$JAVA_HOME/bin/java" "${JVM_FLAGS[@]}" "$@" < <(
     exec 2>/dev/null
     cat || true
     kill -KILL $$

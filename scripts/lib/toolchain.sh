@@ -111,17 +111,6 @@ require_jdk() {
 # Like require_jdk, where nothing has to be compiled.
 require_java() { JDK_PROGRAM=java require_jdk; }
 
-# Graph work jumps about in memory. Where huge pages must be asked for, this asks for malloc, and sets HUGE_PAGES to
-# the flags that ask for the heap.
-ask_for_huge_pages() {
-    local setting=/sys/kernel/mm/transparent_hugepage/enabled
-    export HUGE_PAGES=()
-    if [[ -r $setting && $(<"$setting") == *'[madvise]'* ]]; then
-        HUGE_PAGES=(-XX:+UseTransparentHugePages)
-        export GLIBC_TUNABLES=glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
-    fi
-}
-
 # install_command BREW DNF APT: the command that installs a package here, given its three names.
 install_command() {
     if [[ $OSTYPE == darwin* ]]; then

@@ -26,6 +26,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -50,6 +51,10 @@ public final class ChildMain implements TrainingListener {
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
                 "-D" + Home.PROPERTY + "=" + home));
+        // The launcher script's advice to the JIT holds for these as well.
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(argument -> argument.startsWith("-XX:CompileCommand="))
+                .forEach(arguments::add);
         String extra = System.getenv().getOrDefault("SIAFU_JAVA_OPTS", "").strip();
         arguments.addAll(extra.isEmpty() ? List.of() : List.of(extra.split("\\s+")));
         arguments.addAll(List.of("-cp", classPath, main.getName()));

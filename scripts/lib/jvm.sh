@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# The flags that make the JVM fast for Siafu. Sourced after toolchain.sh.
+
+# Sets JVM_FLAGS.
+tune_jvm() {
+    JVM_FLAGS=(--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED)
+
+    # Until the optimising compiler has reached a SIMD kernel, that runs on the Vector API's slow stand-ins, which then
+    # look hotter and are compiled first. So kernels jump the queue, and the compiler gives up on stand-ins at once.
+    # Each kernel is compiled by itself, and so once, and with room to keep all its vectors in registers.
+    JVM_FLAGS+=(
+        -XX:CompileCommand=quiet
+        '-XX:CompileCommand=CompileThresholdScaling,dev.siafu.core.tensor.Vector*::*,0.05'
+        '-XX:CompileCommand=CompileThresholdScaling,jdk.incubator.vector.*::*,0.05'
+        '-XX:CompileCommand=MaxNodeLimit,jdk.incubator.vector.*::*,100'
+        '-XX:CompileCommand=MaxNodeLimit,jdk.internal.vm.vector.*::*,100'
+        '-XX:CompileCommand=dontinline,dev.siafu.core.tensor.Vector*::*'
+    )
+
+    # Graph work jumps about in memory. Where huge pages must be asked for, this asks for the heap and for malloc.
+    local huge_pages=/sys/kernel/mm/transparent_hugepage/enabled
+    if [[ -r $huge_pages && $(<"$huge_pages") == *'[madvise]'* ]]; then
+        JVM_FLAGS+=(-XX:+UseTransparentHugePages)
+        export GLIBC_TUNABLES=glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
+    fi
+
+    # OpenBLAS would start a thread per core, which spins for a while and is never used.
+    export OPENBLAS_NUM_THREADS=1
+}
+
+# is_newest FILE OTHER...
+is_newest() {
+    local other
+    [[ -e $1 ]] || return 1
+    for other in "${@:2}"; do
+        [[ ! $other -nt $1 ]] || return 1
+    done
+}
+
+# archive_classes FILE CLASS_PATH: saves the classes that a short run loads, ready parsed, unless FILE has them already.
+# Where that fails, FILE is left empty, so that it is not tried at every start.
+archive_classes() {
+    local file=$1 class_path=$2 jars scratch
+    IFS=: read -r -a jars <<<"$class_path"
+    is_newest "$file" "$JAVA_HOME/bin/java" "${jars[@]}" && return
+    scratch=$(mktemp -d "$file.XXXXXX" 2>/dev/null) || return 0
+    SIAFU_CACHE=$scratch/cache "$JAVA_HOME/bin/java" "${JVM_FLAGS[@]}" "-XX:ArchiveClassesAtExit=$scratch/classes" \
+        -cp "$class_path" dev.siafu.cli.Main train karate --epochs 2 --out "$scratch/run" &>/dev/null </dev/null ||
+        : >"$scratch/classes"
+    mv -f "$scratch/classes" "$file" 2>/dev/null || true
+    rm -rf "$scratch"
+}
