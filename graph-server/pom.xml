@@ -6,24 +6,7 @@
   <description>One partition: gather, scatter, the interval scheduler and the backends</description>
 
   <dependencies>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId><artifactId>lambda</artifactId>
-      <exclusions><exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion></exclusions>
-    </dependency>
-    <dependency><groupId>software.amazon.awssdk</groupId><artifactId>apache5-client</artifactId></dependency>
-    <!-- The SDK finds these by itself, for profiles that assume a role or use single sign-on. -->
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId><artifactId>sts</artifactId><scope>runtime</scope>
-      <exclusions><exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion></exclusions>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId><artifactId>sso</artifactId><scope>runtime</scope>
-      <exclusions><exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion></exclusions>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId><artifactId>ssooidc</artifactId><scope>runtime</scope>
-      <exclusions><exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion></exclusions>
-    </dependency>
+    <dependency><groupId>dev.siafu</groupId><artifactId>siafu-aws</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.siafu</groupId><artifactId>siafu-core</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.siafu</groupId><artifactId>siafu-test-support</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>

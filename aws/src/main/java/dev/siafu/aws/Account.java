@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
@@ -18,7 +19,7 @@ import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 
 /** Where calls go and who makes them: what the flags say, else AWS's usual settings. */
 record Account(Region region, @Nullable String profile) {
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
+    static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(30);
 
     /** With its retries. */
@@ -43,13 +44,16 @@ record Account(Region region, @Nullable String profile) {
         }
     }
 
+    /** A profile that was asked for must not lose to keys in the environment. */
+    AwsCredentialsProvider credentials() {
+        return profile != null
+                ? ProfileCredentialsProvider.create(profile)
+                : DefaultCredentialsProvider.builder().build();
+    }
+
     <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C> C client(B builder) {
         return builder.region(region)
-                // A profile that was asked for must not lose to keys in the environment.
-                .credentialsProvider(
-                        profile != null
-                                ? ProfileCredentialsProvider.create(profile)
-                                : DefaultCredentialsProvider.builder().build())
+                .credentialsProvider(credentials())
                 .httpClientBuilder(Apache5HttpClient.builder()
                         .connectionTimeout(CONNECT_TIMEOUT)
                         .socketTimeout(LONGEST_SILENCE))

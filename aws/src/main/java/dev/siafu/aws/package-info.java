@@ -1,5 +1,5 @@
 /**
- * What Siafu keeps on AWS besides the function: folders in S3, and a cluster of EC2 machines as a CloudFormation stack.
+ * Every call to AWS: invoking the function, folders in S3, and a cluster of EC2 machines as a CloudFormation stack.
  * No type of the SDK leaves this package, and its failures leave as messages that name the likely fix.
  */
 @Internal

@@ -51,7 +51,7 @@ class ArchitectureTest {
                 .whereLayer("weight")
                 .mayOnlyAccessLayers("core")
                 .whereLayer("graph")
-                .mayOnlyAccessLayers("core")
+                .mayOnlyAccessLayers("core", "aws")
                 .whereLayer("graph")
                 .mayOnlyBeAccessedByLayers("runner")
                 .whereLayer("cli")
@@ -94,6 +94,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("software.amazon..", "com.amazonaws..", "org.nd4j..", "org.bytedeco..", "picocli..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void everyCallToAwsIsInOnePackage() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.siafu.aws")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("software.amazon..")
                 .check(CLASSES);
     }
 

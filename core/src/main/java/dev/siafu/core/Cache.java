@@ -16,7 +16,6 @@ public final class Cache {
         if (shared != null && !shared.isEmpty()) {
             return Path.of(shared, "siafu", name);
         }
-        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-        return Path.of(home, ".cache", "siafu", name);
+        return Home.ofUser().resolve(".cache", "siafu", name);
     }
 }

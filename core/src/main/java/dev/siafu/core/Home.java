@@ -19,6 +19,11 @@ public final class Home {
         return Path.of(URI.create(jar.toString())).resolve("../..").normalize();
     }
 
+    /** Not Siafu's, but the user's. A shell goes by {@code HOME}, which Java's own property ignores. */
+    public static Path ofUser() {
+        return Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
+    }
+
     public static Path launcher() {
         return folder().resolve("bin/siafu");
     }

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,10 +46,12 @@ public final class Datasets {
     public static Dataset open(String nameOrPath, @Nullable FeatureEncoding like) {
         Path path = Path.of(nameOrPath);
         if (Dataset.isDataset(path)) {
+            noteHiddenName(nameOrPath);
             return Dataset.open(path);
         }
         boolean exists = !nameOrPath.isEmpty() && Files.exists(path);
         if (exists && Layouts.mayRecognise(Layouts.sourceAt(path))) {
+            noteHiddenName(nameOrPath);
             var options = new ConvertOptions();
             options.like = like;
             String content = ContentKey.of(Layouts.sourceAt(path)) + (like == null ? "" : Json.line(like));
@@ -60,7 +63,7 @@ public final class Datasets {
                         : new InputException(
                                 path,
                                 "there is no such file, folder or data set",
-                                "Give a path, or one of: demo, karate, " + String.join(", ", PublicDataset.names())));
+                                "Give a path, or one of: " + String.join(", ", names())));
     }
 
     /** Converts a source into the cache, unless it is there, with a random split in place of any that it has. */
@@ -77,6 +80,17 @@ public final class Datasets {
     /** Prepares a public data set in the cache, from the folder of its downloaded files. */
     public static Dataset prepare(PublicDataset dataset, Path files) {
         return cached(GraphSource.at(files), dataset.options(), ContentKey.of(Input.of(files)));
+    }
+
+    private static List<String> names() {
+        return Stream.concat(Stream.of("demo", "karate"), PublicDataset.names().stream())
+                .toList();
+    }
+
+    private static void noteHiddenName(String path) {
+        if (names().contains(path)) {
+            LOG.info("reading ./{}, and not the data set that Siafu knows by that name", path);
+        }
     }
 
     private static Optional<Dataset> named(String name) {

@@ -1,5 +1,6 @@
 package dev.siafu.runner;
 
+import dev.siafu.aws.LambdaService;
 import dev.siafu.core.Cache;
 import dev.siafu.core.EnvironmentException;
 import dev.siafu.core.OutputFolder;
@@ -8,9 +9,8 @@ import dev.siafu.core.dataset.Dataset;
 import dev.siafu.core.job.Settings;
 import dev.siafu.core.tensor.DenseEngine;
 import dev.siafu.core.tensor.Kernels;
+import dev.siafu.core.wire.function.FunctionFacts;
 import dev.siafu.dataprep.Datasets;
-import dev.siafu.graph.lambda.FunctionFacts;
-import dev.siafu.graph.lambda.LambdaService;
 import dev.siafu.runner.remote.ClusterCheck;
 import dev.siafu.runner.remote.ClusterFile;
 import dev.siafu.weight.output.Summary;

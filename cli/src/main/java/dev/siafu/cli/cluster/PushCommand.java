@@ -6,9 +6,11 @@ import dev.siafu.aws.S3Folder;
 import dev.siafu.core.EnvironmentException;
 import dev.siafu.core.Json;
 import dev.siafu.core.dataset.Dataset;
+import dev.siafu.core.dataset.DatasetFormat;
 import dev.siafu.core.dataset.GraphFacts;
 import dev.siafu.dataprep.Datasets;
 import dev.siafu.dataprep.layout.Partitions;
+import dev.siafu.runner.remote.Ssh;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -79,11 +81,11 @@ final class PushCommand implements Runnable {
             partitions.writeText(parts + ".current", name + "\n");
         }
         // The user may keep other things in the folder.
-        target.upload(dataset.folder(), file -> file.matches("manifest\\.json|\\w+\\.npy"));
+        target.upload(dataset.folder(), DatasetFormat::isOwnFile);
     }
 
     private static String quoted(String word) {
-        return word.matches("[\\w./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return word.matches("[\\w./-]+") ? word : Ssh.quote(word);
     }
 
     private void print(Pushed pushed) {

@@ -37,13 +37,13 @@ final class StackFlags {
     @Option(names = "--json", description = "Print one JSON object.")
     boolean json;
 
-    ClusterFile file() {
-        return new ClusterFile(path != null ? path : Path.of("cluster.yaml"));
+    ClusterFileEditor file() {
+        return new ClusterFileEditor(path != null ? path : Path.of("cluster.yaml"));
     }
 
     /** For a stack that should exist. A file that is mistyped, or lists other hosts, must not lead to the default stack. */
     ClusterStack openExisting() {
-        ClusterFile file = file();
+        ClusterFileEditor file = file();
         if (path != null) {
             file.checkExists();
         }

@@ -47,7 +47,7 @@ final class StatusCommand implements Runnable {
         }
     }
 
-    private static void rewrite(ClusterFile file, Cluster cluster) {
+    private static void rewrite(ClusterFileEditor file, Cluster cluster) {
         if (!file.isAbout(cluster)) {
             throw new InputException(
                     file.path(),
@@ -64,7 +64,7 @@ final class StatusCommand implements Runnable {
 
     private void warn(String failures, Cluster cluster) {
         PrintWriter err = spec.commandLine().getErr();
-        ClusterFile file = flags.file();
+        ClusterFileEditor file = flags.file();
         if (!failures.isEmpty()) {
             err.println("warning: these resources failed:" + failures);
         } else if (!cluster.whole()) {

@@ -44,7 +44,7 @@ final class UpCommand implements Runnable {
 
     @Override
     public void run() {
-        ClusterFile file = flags.file();
+        ClusterFileEditor file = flags.file();
         file.checkWritable(force);
         try (ClusterStack stack = flags.open()) {
             Cluster cluster = stack.up(machines.chosen, wait.limit(), this::announce);

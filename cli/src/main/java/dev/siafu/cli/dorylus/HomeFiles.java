@@ -4,6 +4,7 @@ import static dev.siafu.dataprep.source.Wording.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.siafu.core.EnvironmentException;
+import dev.siafu.core.Home;
 import dev.siafu.core.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +29,7 @@ record HomeFiles(Path home) {
     }
 
     static HomeFiles ofUser() {
-        return new HomeFiles(Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home"))));
+        return new HomeFiles(Home.ofUser());
     }
 
     boolean has(String name) {

@@ -1,7 +1,9 @@
 package dev.siafu.graph.lambda;
 
+import dev.siafu.aws.Ending;
+import dev.siafu.aws.Ending.Cause;
 import dev.siafu.core.wire.LambdaUsage;
-import dev.siafu.graph.lambda.Ending.Cause;
+import dev.siafu.core.wire.function.FunctionFacts;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,6 +2,7 @@ package dev.siafu.graph.lambda;
 
 import dev.siafu.core.job.Job;
 import dev.siafu.core.job.Settings;
+import dev.siafu.core.wire.function.FunctionFacts;
 import dev.siafu.graph.Resources;
 import java.util.Objects;
 

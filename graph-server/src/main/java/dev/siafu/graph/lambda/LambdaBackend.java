@@ -2,6 +2,8 @@ package dev.siafu.graph.lambda;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.siafu.aws.Ending;
+import dev.siafu.aws.LambdaService;
 import dev.siafu.core.EnvironmentException;
 import dev.siafu.core.Json;
 import dev.siafu.core.dataset.Shard;
@@ -12,6 +14,7 @@ import dev.siafu.core.plan.StageResult;
 import dev.siafu.core.plan.TensorTask;
 import dev.siafu.core.wire.LambdaUsage;
 import dev.siafu.core.wire.Mailbox;
+import dev.siafu.core.wire.function.FunctionFacts;
 import dev.siafu.core.wire.function.FunctionMessage;
 import dev.siafu.core.wire.function.FunctionMessage.Offer;
 import dev.siafu.core.wire.function.FunctionMessage.Refusal;

@@ -2,8 +2,10 @@ package dev.siafu.graph.lambda;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.siafu.aws.Ending;
+import dev.siafu.aws.Ending.Cause;
 import dev.siafu.core.wire.LambdaUsage;
-import dev.siafu.graph.lambda.Ending.Cause;
+import dev.siafu.core.wire.function.FunctionFacts;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

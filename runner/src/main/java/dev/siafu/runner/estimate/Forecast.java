@@ -8,7 +8,7 @@ import dev.siafu.core.job.Job;
 import dev.siafu.core.job.Settings;
 import dev.siafu.core.plan.Pass;
 import dev.siafu.core.wire.LambdaUsage;
-import dev.siafu.graph.lambda.FunctionFacts;
+import dev.siafu.core.wire.function.FunctionFacts;
 import dev.siafu.weight.coordinator.Bill;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.siafu.runner.host;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.siafu.aws.LambdaService;
 import dev.siafu.core.dataset.Shard;
 import dev.siafu.core.job.Job;
 import dev.siafu.core.job.Settings;
@@ -20,7 +21,6 @@ import dev.siafu.graph.CpuBackend;
 import dev.siafu.graph.GraphServer;
 import dev.siafu.graph.Resources;
 import dev.siafu.graph.lambda.LambdaBackend;
-import dev.siafu.graph.lambda.LambdaService;
 import dev.siafu.runner.TrainingListener;
 import dev.siafu.weight.WeightServer;
 import dev.siafu.weight.coordinator.Coordinator;

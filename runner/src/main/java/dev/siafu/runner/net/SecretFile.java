@@ -1,6 +1,7 @@
 package dev.siafu.runner.net;
 
 import dev.siafu.core.EnvironmentException;
+import dev.siafu.core.Home;
 import dev.siafu.core.wire.link.Secret;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -13,7 +14,7 @@ public final class SecretFile {
 
     /** Makes the file on first use, readable by its owner alone. */
     public static Secret usual() {
-        Path file = Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".siafu", "secret");
+        Path file = Home.ofUser().resolve(".siafu", "secret");
         if (!Files.exists(file)) {
             try {
                 create(file);

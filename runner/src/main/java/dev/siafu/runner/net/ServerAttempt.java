@@ -70,6 +70,11 @@ final class ServerAttempt {
         }
     }
 
+    /** Not so for a server that has dialled while the coordinator was still ending the attempt before. */
+    boolean wasWelcomed() {
+        return welcome.isDone();
+    }
+
     /** Whether the coordinator may start another attempt after losing this one. */
     boolean mayRejoin() {
         return !welcome.isDone() || welcome.join().rejoin();

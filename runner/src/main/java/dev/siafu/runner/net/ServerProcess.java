@@ -39,7 +39,9 @@ public final class ServerProcess {
                 if (interrupted.isDone() || !attempt.mayRejoin()) {
                     throw lost;
                 }
-                LOG.warn("{} {} dials the coordinator again.", lost.getMessage(), self);
+                if (attempt.wasWelcomed()) {
+                    LOG.warn("{} {} dials the coordinator again.", lost.getMessage(), self);
+                }
             }
         }
     }

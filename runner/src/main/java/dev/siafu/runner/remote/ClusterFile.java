@@ -1,5 +1,6 @@
 package dev.siafu.runner.remote;
 
+import dev.siafu.core.Home;
 import dev.siafu.core.InputException;
 import dev.siafu.core.job.Settings;
 import dev.siafu.dataprep.source.Wording;
@@ -39,7 +40,7 @@ public record ClusterFile(Path file, List<Machine> graph, List<Machine> weight) 
 
     private static Path beside(Path file, String path) {
         return path.startsWith("~/")
-                ? Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), path.substring(2))
+                ? Home.ofUser().resolve(path.substring(2))
                 : file.toAbsolutePath().resolveSibling(path);
     }
 

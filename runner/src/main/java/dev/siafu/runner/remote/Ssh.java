@@ -34,7 +34,8 @@ public record Ssh(String target, @Nullable Path identityFile) {
         return command;
     }
 
-    private static String quote(String word) {
+    /** So that a shell takes it as one word, and as it is. */
+    public static String quote(String word) {
         return "'" + word.replace("'", "'\\''") + "'";
     }
 

@@ -1,14 +1,15 @@
-package dev.siafu.graph.lambda;
+package dev.siafu.aws;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.siafu.aws.Ending.Cause;
 import dev.siafu.core.EnvironmentException;
 import dev.siafu.core.InputException;
 import dev.siafu.core.Json;
 import dev.siafu.core.job.Settings;
+import dev.siafu.core.wire.function.FunctionFacts;
 import dev.siafu.core.wire.function.Invocation;
-import dev.siafu.graph.lambda.Ending.Cause;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -19,9 +20,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.SdkBytes;
@@ -29,7 +27,6 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.exception.SdkServiceException;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.regions.Region;
-import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.services.lambda.LambdaClient;
 import software.amazon.awssdk.services.lambda.LambdaClientBuilder;
 import software.amazon.awssdk.services.lambda.model.GetFunctionConfigurationResponse;
@@ -43,7 +40,6 @@ public final class LambdaService implements AutoCloseable {
     /** A function may run for 900 s. The SDK's default would give up on it after 30. */
     private static final Duration LONGEST_CALL = Duration.ofSeconds(910);
 
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration DESCRIBE_TIMEOUT = Duration.ofSeconds(15);
     private static final int MOST_CONNECTIONS = 2048;
     private static final Pattern BILLED = Pattern.compile("Billed Duration: (\\d+) ms");
@@ -58,19 +54,17 @@ public final class LambdaService implements AutoCloseable {
     public LambdaService(Settings settings) {
         boolean local = settings.backend == Settings.Backend.LAMBDA_LOCAL;
         this.function = settings.lambda.function;
-        this.region = local ? Region.of("local") : region(settings);
-        AwsCredentialsProvider credentials = local
-                ? StaticCredentialsProvider.create(AwsBasicCredentials.create("local", "local"))
-                : settings.lambda.profile != null
-                        // A profile that was asked for must not lose to keys in the environment.
-                        ? ProfileCredentialsProvider.create(settings.lambda.profile)
-                        : DefaultCredentialsProvider.builder().build();
+        Account account = Account.of(local ? "local" : settings.lambda.region, settings.lambda.profile);
+        this.region = account.region();
         LambdaClientBuilder builder = LambdaClient.builder()
                 .region(region)
-                .credentialsProvider(credentials)
+                .credentialsProvider(
+                        local
+                                ? StaticCredentialsProvider.create(AwsBasicCredentials.create("local", "local"))
+                                : account.credentials())
                 .httpClientBuilder(Apache5HttpClient.builder()
                         .maxConnections(MOST_CONNECTIONS)
-                        .connectionTimeout(CONNECT_TIMEOUT)
+                        .connectionTimeout(Account.CONNECT_TIMEOUT)
                         .socketTimeout(LONGEST_CALL)
                         .tcpKeepAlive(true))
                 // Retries are the backend's: the SDK's would be invocations that nobody counts.
@@ -82,20 +76,6 @@ public final class LambdaService implements AutoCloseable {
         this.client = builder.build();
     }
 
-    private static Region region(Settings settings) {
-        try {
-            return settings.lambda.region != null
-                    ? Region.of(settings.lambda.region)
-                    : DefaultAwsRegionProviderChain.builder()
-                            .profileName(settings.lambda.profile)
-                            .build()
-                            .getRegion();
-        } catch (SdkException | IllegalArgumentException e) {
-            throw new InputException(
-                    "no AWS region is set", "Pass --region, or set AWS_REGION, or put one in your profile");
-        }
-    }
-
     private static URI endpoint(String text) {
         if (!text.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
             throw new InputException("--lambda-endpoint is '" + text + "'", "Give a URL such as http://127.0.0.1:9001");
@@ -104,7 +84,7 @@ public final class LambdaService implements AutoCloseable {
     }
 
     /** Whether the service, and so its functions, are on this machine. */
-    boolean onLoopback() {
+    public boolean onLoopback() {
         String host = client.serviceClientConfiguration()
                 .endpointOverride()
                 .map(URI::getHost)
@@ -154,7 +134,7 @@ public final class LambdaService implements AutoCloseable {
     }
 
     /** Blocks until the function has returned. */
-    Ending invoke(Invocation invocation) {
+    public Ending invoke(Invocation invocation) {
         long began = System.nanoTime();
         try {
             InvokeResponse response = client.invoke(request -> request.functionName(function)

@@ -1,4 +1,4 @@
-package dev.siafu.graph.lambda;
+package dev.siafu.aws;
 
 /**
  * How an invocation ended.
@@ -6,8 +6,8 @@ package dev.siafu.graph.lambda;
  * @param detail what Lambda or the SDK said
  * @param billedSeconds from Lambda's report, or else as long as the call took
  */
-record Ending(Cause cause, String detail, double billedSeconds, boolean cold) {
-    enum Cause {
+public record Ending(Cause cause, String detail, double billedSeconds, boolean cold) {
+    public enum Cause {
         RETURNED,
         THROTTLED,
         /** The call did not reach a function: the service failed, or could not be reached. */
@@ -20,7 +20,7 @@ record Ending(Cause cause, String detail, double billedSeconds, boolean cold) {
     }
 
     /** Whether Lambda charges for it. */
-    boolean ran() {
+    public boolean ran() {
         return cause != Cause.THROTTLED && cause != Cause.NOT_RUN && cause != Cause.REFUSED;
     }
 }

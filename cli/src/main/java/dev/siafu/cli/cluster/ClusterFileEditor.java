@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The file that {@code train --cluster} reads. Writing it again keeps the flags that the user has added. */
-record ClusterFile(Path path) {
+record ClusterFileEditor(Path path) {
     private static final YAMLMapper YAML = YAMLMapper.builder()
             .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
             .disable(YAMLGenerator.Feature.SPLIT_LINES)

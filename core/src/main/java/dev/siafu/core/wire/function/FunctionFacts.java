@@ -1,4 +1,4 @@
-package dev.siafu.graph.lambda;
+package dev.siafu.core.wire.function;
 
 /** A deployed function, as Lambda describes it, and how its memory is shared out. */
 public record FunctionFacts(String name, String region, int memoryMb, String architecture) {
@@ -23,12 +23,12 @@ public record FunctionFacts(String name, String region, int memoryMb, String arc
         return billedSeconds * memoryMb / 1024;
     }
 
-    long pieceBytes() {
+    public long pieceBytes() {
         return Math.min((long) LARGEST_PIECE_MB << 20, ((long) memoryMb << 20) / PIECES_PER_MEMORY);
     }
 
     /** What is left for constant inputs beside the runtime, the pieces and the garbage that they leave. */
-    long cacheBytes() {
+    public long cacheBytes() {
         return Math.max(0, memoryMb * 2L / 3 - RUNTIME_MB) << 20;
     }
 
