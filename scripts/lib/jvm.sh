@@ -42,8 +42,9 @@ is_newest() {
 archive_classes() {
     local file=$1 class_path=$2 jars scratch
     IFS=: read -r -a jars <<<"$class_path"
+    [[ $class_path != *'/*' ]] || jars=("${class_path%/*}"/*.jar)
     is_newest "$file" "$JAVA_HOME/bin/java" "${jars[@]}" && return
-    scratch=$(mktemp -d "$file.XXXXXX" 2>/dev/null) || return 0
+    scratch=$({ mkdir -p "${file%/*}" && mktemp -d "$file.XXXXXX"; } 2>/dev/null) || return 0
     SIAFU_CACHE=$scratch/cache "$JAVA_HOME/bin/java" "${JVM_FLAGS[@]}" "-XX:ArchiveClassesAtExit=$scratch/classes" \
         -cp "$class_path" dev.siafu.cli.Main train karate --epochs 2 --out "$scratch/run" &>/dev/null </dev/null ||
         : >"$scratch/classes"

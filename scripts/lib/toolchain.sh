@@ -6,7 +6,8 @@ readonly JDK_VERSION=25
 readonly EXIT_ENVIRONMENT=4
 
 # The same folder as dev.siafu.core.Cache.
-readonly TOOLS="${SIAFU_CACHE:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/siafu}/tools"
+readonly CACHE="${SIAFU_CACHE:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/siafu}"
+readonly TOOLS="$CACHE/tools"
 
 say() { printf '%s\n' "$@" >&2; }
 

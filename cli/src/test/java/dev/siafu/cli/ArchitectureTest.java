@@ -101,7 +101,7 @@ class ArchitectureTest {
     void everyCallToAwsIsInOnePackage() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.siafu.aws")
+                .resideOutsideOfPackages("dev.siafu.aws", "dev.siafu.local")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("software.amazon..")

@@ -8,7 +8,9 @@ import dev.siafu.core.InputException;
 import dev.siafu.core.dataset.Dataset;
 import dev.siafu.core.dataset.Direction;
 import dev.siafu.core.dataset.Shard;
+import dev.siafu.core.dataset.Shards;
 import dev.siafu.core.dataset.Split;
+import dev.siafu.dataprep.layout.Partitions;
 import dev.siafu.dataprep.source.SplitShares;
 import dev.siafu.dataprep.synthetic.BlockModel;
 import dev.siafu.testing.TestData;
@@ -34,6 +36,20 @@ class StoredDatasetTest extends ConversionCase {
                                     new Graph.Vertex("c", List.of(0f, 0f, 1f), List.of(), Split.NONE)),
                             List.of("007>c", "c>c", "zoë>007", "zoë>007")));
             assertThat(Inspection.of(sample).duplicateEdges()).isEqualTo(1);
+        }
+    }
+
+    /** The sample has the user's own assignment and none of its shards. */
+    @Test
+    void aPartitionOfVersionOneIsKept() throws IOException {
+        Path data = copy(TestData.path("formats/siafu_v1/accounts"), "accounts");
+        copy(TestData.path("formats/siafu_v1/accounts_partitions"), "accounts/partitions");
+        try (Dataset sample = Dataset.open(data)) {
+            Path partition = Partitions.ensure(sample, 2);
+            assertThat(Partitions.assignment(partition)).containsExactly(1, 0, 1);
+            try (Shard first = Shards.open(partition, 0)) {
+                assertThat(sample.id(first.position(0))).isEqualTo("007");
+            }
         }
     }
 

@@ -11,6 +11,7 @@ import dev.siafu.core.job.Settings;
 import dev.siafu.dataprep.Datasets;
 import dev.siafu.runner.predict.Predictor;
 import dev.siafu.testing.TestData;
+import dev.siafu.weight.output.RunFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -184,6 +185,18 @@ class PredictorTest {
             old.predict(fits, out(), null, false);
         }
         assertThat(lastColumnById(out()).values()).hasSize(12).allMatch(p -> p > 0 && p < 1);
+    }
+
+    @Test
+    void aRunFolderOfVersion1NamesItsDataAndPredictsAsItDid() throws IOException {
+        Path stored = TestData.path("formats/siafu_v1/accounts_run");
+        try (Dataset accounts = Dataset.open(TestData.path("formats/siafu_v1/accounts"))) {
+            assertThat(RunFolder.datasetOf(stored).id())
+                    .isEqualTo(accounts.facts().id());
+            new Predictor(stored).predict(accounts, out(), null, false);
+        }
+        assertThat(lastColumnById(out()).get("007")).isCloseTo(0.5184688, within(1e-6));
+        assertThat(lastColumnById(out()).get("c")).isCloseTo(0.5680306, within(1e-6));
     }
 
     private static Arguments change(String message, Consumer<Accounts> change) {

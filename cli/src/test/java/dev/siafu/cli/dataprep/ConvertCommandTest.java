@@ -3,11 +3,17 @@ package dev.siafu.cli.dataprep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
 import dev.siafu.cli.Main;
+import dev.siafu.core.Cache;
 import dev.siafu.core.Json;
+import dev.siafu.core.OutputFolder;
+import dev.siafu.testing.TestData;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -84,6 +90,34 @@ class ConvertCommandTest {
         String converted = run("convert @npy --out @back --json").out();
         assertThat(Json.MAPPER.readTree(converted).get("id"))
                 .isEqualTo(Json.MAPPER.readTree(generated).required("id"));
+    }
+
+    /** A tiny graph in the same layout stands in for the publishers' files. */
+    @Test
+    void fetchPreparesWhatAMirrorServes() throws IOException {
+        Path tiny = TestData.path("formats/planetoid/tiny");
+        HttpServer mirror = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        mirror.createContext("/", call -> {
+            try (call) {
+                byte[] file = Files.readAllBytes(
+                        tiny.resolve(call.getRequestURI().getPath().replace("/ind.pubmed", "ind.tiny")));
+                call.sendResponseHeaders(200, file.length);
+                call.getResponseBody().write(file);
+            }
+        });
+        mirror.start();
+        try {
+            Result fetched = run("fetch pubmed --json --out @d --mirror http://127.0.0.1:"
+                    + mirror.getAddress().getPort());
+            assertThat(fetched.exit()).as(fetched.err()).isZero();
+            assertThat(Json.MAPPER.readTree(fetched.out()).required("id"))
+                    .isEqualTo(Json.MAPPER
+                            .readTree(run("convert --json --out @same @" + tiny).out())
+                            .required("id"));
+        } finally {
+            mirror.stop(0);
+            OutputFolder.discard(Cache.folder("downloads").resolve("pubmed"));
+        }
     }
 
     @Test

@@ -54,6 +54,36 @@ class TrainCommandTest {
                 .startsWith("id,predicted,split,p_");
     }
 
+    /** Scripts depend on these names. */
+    @Test
+    void aRunOnFunctionsHasEveryFileAndField() throws IOException {
+        Siafu.Result result =
+                Siafu.run("train karate --epochs 2 --servers 1 --backend lambda-local --lambdas 1 --out", folder);
+        assertThat(result.exitCode()).as(result.err()).isZero();
+        assertThat(folder.toFile().list())
+                .contains("model.safetensors", "predictions.csv", "report.html", "tensorboard", "checkpoint", "logs");
+        JsonNode epoch = Json.MAPPER.readTree(
+                Files.readAllLines(folder.resolve("metrics.jsonl")).getLast());
+        for (String field : "epoch train_loss seconds bytes_sent val_loss eval_seconds lambda_bytes".split(" ", -1)) {
+            assertThat(epoch.path(field).asDouble()).as(field).isPositive();
+        }
+        JsonNode summary = Json.MAPPER.readTree(folder.resolve("summary.json").toFile());
+        for (String field :
+                "epochs best_epoch val/loss cost_usd lambda/invocations lambda/cold_starts lambda/gb_seconds"
+                        .split(" ", -1)) {
+            assertThat(summary.at("/" + field).asDouble()).as(field).isPositive();
+        }
+        for (String field : List.of("max_staleness", "restarts", "lambda/retries")) {
+            assertThat(summary.at("/" + field).isInt()).as(field).isTrue();
+        }
+        assertThat(Json.MAPPER.readTree(folder.resolve("processes.json").toFile()))
+                .allMatch(entry ->
+                        entry.path("pid").asLong() > 0 && entry.path("port").asInt() > 0)
+                .map(entry -> entry.path("role").asText() + " " + entry.path("index") + " "
+                        + entry.path("host").asText())
+                .containsExactly("weight 0 127.0.0.1", "graph 0 127.0.0.1", "lambda-local 0 127.0.0.1");
+    }
+
     @Test
     void aFolderWithContentNeedsForce() throws IOException {
         Path precious = Files.writeString(folder.resolve("notes.txt"), "mine");

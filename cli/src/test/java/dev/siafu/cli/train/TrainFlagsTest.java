@@ -44,6 +44,10 @@ class TrainFlagsTest {
             --region eu-west-1 | region | null | "eu-west-1"
             --lambda-memory 512 | lambda_memory | 1769 | 512
             --timeout-ratio 2 | timeout_ratio | 5.0 | 2.0
+            --lambda-endpoint http://h:1 | lambda_endpoint | null | "http://h:1"
+            --callback-host h | callback_host | null | "h"
+            --callback-port 7100 | callback_port | null | 7100
+            --checkpoint-store s3://b/c | checkpoint_store | null | "s3://b/c"
             --dense nd4j | dense | null | "nd4j"
             --plan textbook | plan | "lean" | "textbook"
             --no-pipeline | pipeline | true | false
