@@ -198,16 +198,18 @@ final class VectorKernels implements Kernels {
         for (long at = 0; at < bytes; at += BYTES) {
             FloatVector x = load(in + at).mul(factor);
             x = x.blend(-86, x.compare(LT, -86)).blend(86, x.compare(GT, 86));
-            FloatVector rounded = x.mul(LOG2_E).add(ROUNDER);
+            FloatVector rounded = x.fma(LOG2_E, ROUNDER);
             FloatVector n = rounded.sub(ROUNDER);
-            FloatVector r = x.sub(n.mul(LN2_HIGH)).sub(n.mul(LN2_LOW));
+            FloatVector r = n.fma(n.broadcast(-LN2_LOW), n.fma(n.broadcast(-LN2_HIGH), x));
             FloatVector tail =
-                    r.mul(1f / 5040).add(1f / 720).mul(r).add(1f / 120).mul(r).add(1f / 24);
-            FloatVector series =
-                    tail.mul(r).add(1f / 6).mul(r).add(0.5f).mul(r).mul(r).add(r);
+                    r.fma(1f / 5040, 1f / 720).fma(r, r.broadcast(1f / 120)).fma(r, r.broadcast(1f / 24));
+            FloatVector series = tail.fma(r, r.broadcast(1f / 6))
+                    .fma(r, r.broadcast(0.5f))
+                    .mul(r)
+                    .fma(r, r);
             FloatVector power =
                     rounded.reinterpretAsInts().add(127).lanewise(LSHL, 23).reinterpretAsFloats();
-            store(series.mul(power).add(power.sub(minus)), out + at);
+            store(series.fma(power, power.sub(minus)), out + at);
         }
     }
 
