@@ -10,6 +10,7 @@ import dev.siafu.core.Cache;
 import dev.siafu.core.EnvironmentException;
 import dev.siafu.core.Home;
 import dev.siafu.core.InputException;
+import dev.siafu.core.wire.function.FunctionFacts;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,7 +36,6 @@ final class Deployment implements AutoCloseable {
 
     private static final String REGION = "us-east-1";
     private static final String WRAPPER = "full-jit";
-    private static final int MEGABYTES_PER_VCPU = 1769;
 
     private final LocalOptions options;
     private final Path scratch;
@@ -167,7 +167,7 @@ final class Deployment implements AutoCloseable {
                 "--add-opens=java.base/java.util=ALL-UNNAMED",
                 "-Djava.net.preferIPv4Stack=true",
                 // These stand in for the small machine that a function has to itself.
-                "-XX:ActiveProcessorCount=" + Math.ceilDiv(options.memory, MEGABYTES_PER_VCPU),
+                "-XX:ActiveProcessorCount=" + Math.ceilDiv(options.memory, FunctionFacts.MB_PER_CORE),
                 "-XX:InitialHeapSize=" + kilobytes / 64 + "k",
                 "-XX:-UsePerfData",
                 "-Djava.io.tmpdir=" + scratch,

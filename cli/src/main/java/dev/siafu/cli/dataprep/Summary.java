@@ -1,13 +1,13 @@
 package dev.siafu.cli.dataprep;
 
-import static dev.siafu.dataprep.source.Wording.count;
+import static dev.siafu.core.Wording.count;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.siafu.core.Json;
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.Dataset;
 import dev.siafu.dataprep.Inspection;
-import dev.siafu.dataprep.source.Wording;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -1,11 +1,11 @@
 package dev.siafu.cli.dorylus;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
 import dev.siafu.cli.train.SecondsConverter;
 import dev.siafu.core.InputException;
+import dev.siafu.core.Wording;
 import dev.siafu.core.job.Settings;
-import dev.siafu.dataprep.source.Wording;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;

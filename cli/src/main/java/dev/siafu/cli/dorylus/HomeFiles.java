@@ -1,6 +1,6 @@
 package dev.siafu.cli.dorylus;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.siafu.core.EnvironmentException;

@@ -1,6 +1,6 @@
 package dev.siafu.cli.predict;
 
-import static dev.siafu.dataprep.source.Wording.count;
+import static dev.siafu.core.Wording.count;
 
 import dev.siafu.core.Json;
 import dev.siafu.core.dataset.Dataset;

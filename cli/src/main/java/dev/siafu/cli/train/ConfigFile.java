@@ -1,11 +1,11 @@
 package dev.siafu.cli.train;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 import static java.util.Locale.ROOT;
 import static java.util.stream.Collectors.toMap;
 
 import dev.siafu.core.InputException;
-import dev.siafu.dataprep.source.Wording;
+import dev.siafu.core.Wording;
 import dev.siafu.runner.remote.YamlFile;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -15,7 +15,7 @@ final class ExecutionOptions {
     @Option(
             names = "--dense",
             paramLabel = "ENGINE",
-            description = "For matrix products: openblas (the default where it loads), nd4j or java.")
+            description = "For matrix products: openblas, nd4j or java (default: the best for this machine and graph).")
     void dense(DenseEngine value) {
         settings.dense = value;
     }

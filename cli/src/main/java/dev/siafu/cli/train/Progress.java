@@ -4,8 +4,8 @@ import static dev.siafu.weight.report.Figures.count;
 import static dev.siafu.weight.report.Figures.percent;
 import static java.util.Locale.ROOT;
 
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.GraphFacts;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.runner.TrainingListener;
 import dev.siafu.weight.coordinator.Breakdown;
 import dev.siafu.weight.coordinator.Breakdown.ClassFigures;

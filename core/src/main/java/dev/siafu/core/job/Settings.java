@@ -12,8 +12,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The flags of {@code siafu train}, with their defaults; null means none, or automatic. They are plain fields so that
- * a later release can add one without breaking a caller. A run takes its own copy.
+ * The flags of {@code siafu train}, with their defaults; null means none, or automatic. A run takes its own copy.
+ * Their names in JSON are stored in checkpoints and taken by the Java API, so a field may be added but never renamed.
  */
 public final class Settings {
     public enum ModelType {

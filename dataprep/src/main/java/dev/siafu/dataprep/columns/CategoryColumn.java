@@ -1,11 +1,11 @@
 package dev.siafu.dataprep.columns;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.FeatureEncoding;
 import dev.siafu.dataprep.source.Limit;
 import dev.siafu.dataprep.source.Notes;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.NumberStyle;
 import dev.siafu.dataprep.table.Row;
 import java.util.Collections;

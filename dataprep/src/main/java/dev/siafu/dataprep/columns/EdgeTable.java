@@ -1,10 +1,10 @@
 package dev.siafu.dataprep.columns;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.GraphDraft;
 import dev.siafu.dataprep.source.Input;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.ColumnNames;
 import dev.siafu.dataprep.table.Expectation;
 import dev.siafu.dataprep.table.Header;

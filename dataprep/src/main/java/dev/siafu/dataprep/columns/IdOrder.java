@@ -1,9 +1,9 @@
 package dev.siafu.dataprep.columns;
 
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.IdIndex;
 import dev.siafu.dataprep.source.Notes;
 import dev.siafu.dataprep.source.Place;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.Cells;
 import dev.siafu.dataprep.table.NumberStyle;
 import java.util.List;

@@ -1,14 +1,14 @@
 package dev.siafu.dataprep.columns;
 
+import static dev.siafu.core.Wording.quote;
 import static dev.siafu.dataprep.source.Labels.UNLABELLED;
-import static dev.siafu.dataprep.source.Wording.quote;
 import static java.util.stream.Collectors.toSet;
 
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.columns.TextColumn.Value;
 import dev.siafu.dataprep.source.Labels;
 import dev.siafu.dataprep.source.Limit;
 import dev.siafu.dataprep.source.Notes;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.Cells;
 import dev.siafu.dataprep.table.NumberStyle;
 import java.util.BitSet;

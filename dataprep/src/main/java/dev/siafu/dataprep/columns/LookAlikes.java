@@ -1,6 +1,6 @@
 package dev.siafu.dataprep.columns;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
 import dev.siafu.dataprep.source.Notes;
 import dev.siafu.dataprep.table.Header;

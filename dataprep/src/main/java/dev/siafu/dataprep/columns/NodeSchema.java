@@ -1,8 +1,8 @@
 package dev.siafu.dataprep.columns;
 
 import dev.siafu.core.InputException;
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.Place;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.Header;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.siafu.dataprep.columns;
 
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.ConvertOptions;
 import dev.siafu.dataprep.source.GraphDraft;
 import dev.siafu.dataprep.source.IdIndex;
 import dev.siafu.dataprep.source.Input;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.Expectation;
 import dev.siafu.dataprep.table.Header;
 import dev.siafu.dataprep.table.NumberStyle;

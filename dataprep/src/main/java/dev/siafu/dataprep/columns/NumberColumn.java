@@ -1,7 +1,7 @@
 package dev.siafu.dataprep.columns;
 
-import static dev.siafu.dataprep.source.Wording.count;
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.count;
+import static dev.siafu.core.Wording.quote;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.siafu.dataprep.source.FeatureEncoding;

@@ -1,12 +1,12 @@
 package dev.siafu.dataprep.columns;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.Split;
 import dev.siafu.dataprep.source.ConvertOptions;
 import dev.siafu.dataprep.source.FeatureEncoding;
 import dev.siafu.dataprep.source.Notes;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.ColumnNames;
 import dev.siafu.dataprep.table.Header;
 import java.util.EnumMap;

@@ -1,6 +1,6 @@
 package dev.siafu.dataprep.columns;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
 import dev.siafu.core.dataset.Split;
 import dev.siafu.dataprep.columns.TextColumn.Value;

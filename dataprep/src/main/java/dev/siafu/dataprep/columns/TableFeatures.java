@@ -1,13 +1,13 @@
 package dev.siafu.dataprep.columns;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.FeatureEncoding;
 import dev.siafu.dataprep.source.FeatureRows;
 import dev.siafu.dataprep.source.GraphDraft;
 import dev.siafu.dataprep.source.Input;
 import dev.siafu.dataprep.source.Limit;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.Header;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.siafu.dataprep.export;
 
 import dev.siafu.core.InputException;
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.GraphFacts;
 import dev.siafu.dataprep.layout.PartitionQuality;
 import dev.siafu.dataprep.layout.Partitions;
 import dev.siafu.dataprep.source.Labels;
 import dev.siafu.dataprep.source.Spill;
-import dev.siafu.dataprep.source.Wording;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

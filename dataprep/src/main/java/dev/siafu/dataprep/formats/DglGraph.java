@@ -3,13 +3,13 @@ package dev.siafu.dataprep.formats;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.NumberType;
 import dev.siafu.dataprep.source.GraphDraft;
 import dev.siafu.dataprep.source.Input;
 import dev.siafu.dataprep.source.Limit;
 import dev.siafu.dataprep.source.SparseMatrix;
 import dev.siafu.dataprep.source.Tensor;
-import dev.siafu.dataprep.source.Wording;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;

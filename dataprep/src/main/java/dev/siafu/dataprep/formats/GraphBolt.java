@@ -1,8 +1,9 @@
 package dev.siafu.dataprep.formats;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.NumberType;
 import dev.siafu.core.dataset.Split;
 import dev.siafu.dataprep.columns.EdgeTable;
@@ -12,7 +13,6 @@ import dev.siafu.dataprep.source.Input;
 import dev.siafu.dataprep.source.Labels;
 import dev.siafu.dataprep.source.Limit;
 import dev.siafu.dataprep.source.Tensor;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.Expectation;
 import dev.siafu.dataprep.table.Table;
 import java.lang.foreign.MemorySegment;

@@ -1,7 +1,7 @@
 package dev.siafu.dataprep.formats;
 
-import static dev.siafu.dataprep.source.Wording.count;
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.count;
+import static dev.siafu.core.Wording.quote;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;

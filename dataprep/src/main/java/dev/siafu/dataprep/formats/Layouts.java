@@ -1,10 +1,10 @@
 package dev.siafu.dataprep.formats;
 
 import dev.siafu.core.InputException;
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.GraphDraft;
 import dev.siafu.dataprep.source.Input;
 import dev.siafu.dataprep.source.Limit;
-import dev.siafu.dataprep.source.Wording;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;

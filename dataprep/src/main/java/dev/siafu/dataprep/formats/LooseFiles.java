@@ -1,10 +1,10 @@
 package dev.siafu.dataprep.formats;
 
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.columns.EdgeTable;
 import dev.siafu.dataprep.columns.NodeTables;
 import dev.siafu.dataprep.source.GraphDraft;
 import dev.siafu.dataprep.source.Input;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.Expectation;
 import dev.siafu.dataprep.table.Table;
 import java.util.ArrayList;

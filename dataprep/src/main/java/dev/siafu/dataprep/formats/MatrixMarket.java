@@ -1,6 +1,6 @@
 package dev.siafu.dataprep.formats;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
 import dev.siafu.dataprep.source.GraphDraft;
 import dev.siafu.dataprep.source.IdIndex;

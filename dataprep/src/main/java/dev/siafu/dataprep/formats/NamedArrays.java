@@ -1,10 +1,10 @@
 package dev.siafu.dataprep.formats;
 
 import dev.siafu.core.InputException;
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.Input;
 import dev.siafu.dataprep.source.Notes;
 import dev.siafu.dataprep.source.Tensor;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.source.Workspace;
 import java.util.List;
 import java.util.Locale;

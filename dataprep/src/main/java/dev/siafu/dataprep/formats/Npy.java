@@ -2,11 +2,11 @@ package dev.siafu.dataprep.formats;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.NpyHeader;
 import dev.siafu.core.dataset.NumberType;
 import dev.siafu.dataprep.source.Input;
 import dev.siafu.dataprep.source.Tensor;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.source.Workspace;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 package dev.siafu.dataprep.formats;
 
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.Split;
 import dev.siafu.dataprep.formats.PickledArrays.Matrix;
 import dev.siafu.dataprep.source.FeatureRows;
@@ -8,7 +9,6 @@ import dev.siafu.dataprep.source.Input;
 import dev.siafu.dataprep.source.Labels;
 import dev.siafu.dataprep.source.Limit;
 import dev.siafu.dataprep.source.Tensor;
-import dev.siafu.dataprep.source.Wording;
 import dev.siafu.dataprep.table.Expectation;
 import dev.siafu.dataprep.table.Row;
 import dev.siafu.dataprep.table.Table;

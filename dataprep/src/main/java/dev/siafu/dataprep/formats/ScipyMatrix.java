@@ -1,9 +1,9 @@
 package dev.siafu.dataprep.formats;
 
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.GraphDraft;
 import dev.siafu.dataprep.source.SparseMatrix;
 import dev.siafu.dataprep.source.Tensor;
-import dev.siafu.dataprep.source.Wording;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;

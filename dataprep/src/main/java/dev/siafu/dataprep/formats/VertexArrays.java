@@ -1,5 +1,6 @@
 package dev.siafu.dataprep.formats;
 
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.Split;
 import dev.siafu.dataprep.source.ConvertOptions;
 import dev.siafu.dataprep.source.GraphDraft;
@@ -8,7 +9,6 @@ import dev.siafu.dataprep.source.Input;
 import dev.siafu.dataprep.source.Place;
 import dev.siafu.dataprep.source.SparseMatrix;
 import dev.siafu.dataprep.source.Tensor;
-import dev.siafu.dataprep.source.Wording;
 import java.util.List;
 import java.util.Optional;
 

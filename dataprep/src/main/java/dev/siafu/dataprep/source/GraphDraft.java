@@ -1,7 +1,7 @@
 package dev.siafu.dataprep.source;
 
-import static dev.siafu.dataprep.source.Wording.count;
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.count;
+import static dev.siafu.core.Wording.quote;
 
 import dev.siafu.core.InputException;
 import dev.siafu.core.dataset.Features;

@@ -3,6 +3,7 @@ package dev.siafu.dataprep.source;
 import dev.siafu.core.EnvironmentException;
 import dev.siafu.core.InputException;
 import dev.siafu.core.SiafuException;
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.Dataset;
 import java.io.BufferedInputStream;
 import java.io.EOFException;

@@ -1,6 +1,7 @@
 package dev.siafu.dataprep.source;
 
 import dev.siafu.core.InputException;
+import dev.siafu.core.Wording;
 import java.util.Arrays;
 
 /** The fractions of the labelled vertices that train, validate and test. What they leave is unused. */

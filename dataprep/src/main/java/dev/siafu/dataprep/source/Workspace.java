@@ -2,6 +2,7 @@ package dev.siafu.dataprep.source;
 
 import dev.siafu.core.EnvironmentException;
 import dev.siafu.core.OutputFolder;
+import dev.siafu.core.Wording;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;

@@ -1,6 +1,7 @@
 package dev.siafu.dataprep.source;
 
 import dev.siafu.core.EnvironmentException;
+import dev.siafu.core.Wording;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;

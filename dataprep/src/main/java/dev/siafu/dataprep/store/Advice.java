@@ -1,8 +1,8 @@
 package dev.siafu.dataprep.store;
 
+import dev.siafu.core.Wording;
 import dev.siafu.core.dataset.GraphFacts;
 import dev.siafu.dataprep.source.Notes;
-import dev.siafu.dataprep.source.Wording;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -1,6 +1,6 @@
 package dev.siafu.dataprep.store;
 
-import static dev.siafu.dataprep.source.Wording.count;
+import static dev.siafu.core.Wording.count;
 
 import dev.siafu.core.dataset.Split;
 import dev.siafu.dataprep.source.GraphDraft;

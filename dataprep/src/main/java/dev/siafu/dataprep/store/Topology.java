@@ -1,9 +1,9 @@
 package dev.siafu.dataprep.store;
 
+import dev.siafu.core.Wording;
 import dev.siafu.core.tensor.Adjacency;
 import dev.siafu.dataprep.source.EdgeList;
 import dev.siafu.dataprep.source.Limit;
-import dev.siafu.dataprep.source.Wording;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.stream.IntStream;

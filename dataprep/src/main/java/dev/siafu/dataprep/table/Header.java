@@ -1,10 +1,10 @@
 package dev.siafu.dataprep.table;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
 import dev.siafu.core.InputException;
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.Place;
-import dev.siafu.dataprep.source.Wording;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;

@@ -2,9 +2,9 @@ package dev.siafu.dataprep.table;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.IdIndex;
 import dev.siafu.dataprep.source.Notes;
-import dev.siafu.dataprep.source.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

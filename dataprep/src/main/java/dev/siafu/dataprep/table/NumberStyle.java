@@ -1,6 +1,6 @@
 package dev.siafu.dataprep.table;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import dev.siafu.dataprep.source.Place;

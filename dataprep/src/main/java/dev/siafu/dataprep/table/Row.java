@@ -1,9 +1,9 @@
 package dev.siafu.dataprep.table;
 
 import dev.siafu.core.InputException;
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.Input;
 import dev.siafu.dataprep.source.Place;
-import dev.siafu.dataprep.source.Wording;
 import java.util.List;
 
 /**

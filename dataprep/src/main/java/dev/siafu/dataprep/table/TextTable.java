@@ -1,9 +1,9 @@
 package dev.siafu.dataprep.table;
 
+import dev.siafu.core.Wording;
 import dev.siafu.dataprep.source.ConvertOptions;
 import dev.siafu.dataprep.source.Input;
 import dev.siafu.dataprep.source.Notes;
-import dev.siafu.dataprep.source.Wording;
 import java.util.function.Consumer;
 
 /** Delimited text. Its encoding, separator, header and style of numbers are worked out from its first rows. */

@@ -1,6 +1,7 @@
 package dev.siafu.graph.lambda;
 
 import dev.siafu.core.plan.Pass;
+import dev.siafu.core.wire.function.FunctionFacts;
 import dev.siafu.graph.schedule.Task;
 import java.util.Map;
 
@@ -12,9 +13,6 @@ import java.util.Map;
  * @param otherBytes of the inputs and outputs that travel every time
  */
 record Piece(Task task, int from, int to, Map<String, Long> constants, long otherBytes) {
-    /** Lambda's 625 Mbit/s. */
-    private static final double LINK_BYTES_PER_NANO = 0.078;
-
     /** Pieces of one kind take about equally long. */
     record Kind(Pass.Kind pass, int step) {}
 
@@ -27,6 +25,6 @@ record Piece(Task task, int from, int to, Map<String, Long> constants, long othe
     }
 
     static long nanosToShip(long bytes) {
-        return (long) (bytes / LINK_BYTES_PER_NANO);
+        return (long) (1e9 * bytes / FunctionFacts.LINK_BYTES_PER_SECOND);
     }
 }

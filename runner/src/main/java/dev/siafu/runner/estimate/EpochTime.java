@@ -4,6 +4,7 @@ import dev.siafu.core.job.Settings;
 import dev.siafu.core.plan.Pass;
 import dev.siafu.core.plan.Rows;
 import dev.siafu.core.plan.TensorStep;
+import dev.siafu.core.wire.function.FunctionFacts;
 
 /**
  * A model of a synchronous pass on one graph server, which has a machine like this one to itself. Its threads share the
@@ -12,8 +13,6 @@ import dev.siafu.core.plan.TensorStep;
  * @param functionSeconds billed, over all its functions
  */
 record EpochTime(double seconds, double functionSeconds, double invocations) {
-    /** A function's link, in bytes per second. */
-    private static final double FUNCTION_LINK = 625e6 / Byte.SIZE;
     /** From invoking a warm function until it has called back. */
     private static final double INVOCATION_SECONDS = 0.02;
 
@@ -42,7 +41,8 @@ record EpochTime(double seconds, double functionSeconds, double invocations) {
         // A function returns when no task is ready, so each is invoked again for every stage.
         double invocations = (double) work.steps(TensorStep.class, pass).count() * work.functions();
         double bytes = work.functionBytes(pass);
-        double busy = Math.max(tensor / Workload.function(settings).cores(), bytes / FUNCTION_LINK);
+        double busy =
+                Math.max(tensor / Workload.function(settings).cores(), bytes / FunctionFacts.LINK_BYTES_PER_SECOND);
         // While the server's own link is the limit, its functions are paid as they wait for it.
         double billed = Math.max(busy, work.functions() * bytes / network) + invocations * INVOCATION_SECONDS;
         return new EpochTime(own + billed / work.functions(), billed, invocations);

@@ -1,6 +1,6 @@
 package dev.siafu.runner.predict;
 
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.quote;
 import static java.util.Locale.ROOT;
 import static java.util.stream.Collectors.joining;
 

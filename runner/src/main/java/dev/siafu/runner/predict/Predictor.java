@@ -1,6 +1,6 @@
 package dev.siafu.runner.predict;
 
-import static dev.siafu.dataprep.source.Wording.count;
+import static dev.siafu.core.Wording.count;
 
 import dev.siafu.aws.S3Folder;
 import dev.siafu.core.InputException;

@@ -1,8 +1,8 @@
 package dev.siafu.runner.predict;
 
-import static dev.siafu.dataprep.source.Wording.count;
-import static dev.siafu.dataprep.source.Wording.list;
-import static dev.siafu.dataprep.source.Wording.quote;
+import static dev.siafu.core.Wording.count;
+import static dev.siafu.core.Wording.list;
+import static dev.siafu.core.Wording.quote;
 
 import dev.siafu.dataprep.source.FeatureEncoding;
 import dev.siafu.dataprep.source.FeatureEncoding.Column;

@@ -2,8 +2,8 @@ package dev.siafu.runner.remote;
 
 import dev.siafu.core.Home;
 import dev.siafu.core.InputException;
+import dev.siafu.core.Wording;
 import dev.siafu.core.job.Settings;
-import dev.siafu.dataprep.source.Wording;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

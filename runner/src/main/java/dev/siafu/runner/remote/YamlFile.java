@@ -2,7 +2,7 @@ package dev.siafu.runner.remote;
 
 import dev.siafu.core.EnvironmentException;
 import dev.siafu.core.InputException;
-import dev.siafu.dataprep.source.Wording;
+import dev.siafu.core.Wording;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;

@@ -2,6 +2,12 @@ package dev.siafu.core.wire.function;
 
 /** A deployed function, as Lambda describes it, and how its memory is shared out. */
 public record FunctionFacts(String name, String region, int memoryMb, String architecture) {
+    /** With less, Lambda gives a function only that share of a core. */
+    public static final int MB_PER_CORE = 1769;
+
+    /** 625 Mbit/s, whatever its memory. */
+    public static final double LINK_BYTES_PER_SECOND = 625e6 / Byte.SIZE;
+
     /** Two pieces are in a function at once, each in up to four copies between the socket and the kernels. */
     public static final int COPIES_OF_A_PIECE = 8;
 
@@ -9,14 +15,12 @@ public record FunctionFacts(String name, String region, int memoryMb, String arc
     private static final int RUNTIME_MB = 200;
     /** Pieces take a sixth of the memory at most. */
     private static final int PIECES_PER_MEMORY = 6 * COPIES_OF_A_PIECE;
-    /** With less, Lambda gives a function only that share of a core. */
-    private static final double MB_PER_CORE = 1769;
     /** Larger pieces gain nothing, and leave less to overlap. */
     private static final int LARGEST_PIECE_MB = 32;
 
     /** What it can use, since it computes on one thread. */
     public double cores() {
-        return Math.min(1, memoryMb / MB_PER_CORE);
+        return Math.min(1, (double) memoryMb / MB_PER_CORE);
     }
 
     public double gbSeconds(double billedSeconds) {

@@ -1,4 +1,4 @@
-package dev.siafu.dataprep.source;
+package dev.siafu.core;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
