@@ -49,7 +49,7 @@ public final class Model {
         Loss loss = graph.multiLabel()
                 ? new BinaryCrossEntropy(logits, graph.train())
                 : new CrossEntropy(logits, CrossEntropy.shares(graph, settings.classWeight));
-        double trainingShare = (double) graph.train() / graph.vertices();
+        double trainingShare = Rows.TRAINING.share(graph);
         boolean keepActivations = settings.backend == Settings.Backend.CPU;
         Rows evaluated = job.evaluatesTraining() ? Rows.TRAINING : Rows.VALIDATION;
         return Planner.plan(network, loss, predictHidden ? h : logits, evaluated, trainingShare, keepActivations);

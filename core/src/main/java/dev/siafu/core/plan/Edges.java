@@ -22,6 +22,6 @@ public enum Edges {
 
     /** About how many of their direction's edges they are. */
     public double share(GraphFacts graph) {
-        return this == OUT_TO_TRAINING ? (double) graph.train() / graph.vertices() : 1;
+        return this == OUT_TO_TRAINING ? Rows.TRAINING.share(graph) : 1;
     }
 }

@@ -13,7 +13,7 @@ public final class SparseRow {
 
     public void read(SparseMatrix matrix, int row) {
         long start = matrix.pattern().start(row);
-        size = Math.toIntExact(matrix.pattern().end(row) - start);
+        size = Math.toIntExact(matrix.pattern().degree(row));
         if (size > columns.length) {
             columns = new int[size];
             values = new float[size];

@@ -33,13 +33,12 @@ public final class EdgeSet {
     private final Map<IntBuffer, EdgeTiles> tilesByVertices = new ConcurrentHashMap<>();
     private @Nullable Adjacency adjacency;
 
-    /** @param share about how many of the stored edges these are */
-    EdgeSet(Shard shard, Edges edges, double share, Arena arena) {
+    EdgeSet(Shard shard, Edges edges, Arena arena) {
         Halo halo = shard.halo(edges.direction());
         boolean filtered = edges == Edges.OUT_TO_TRAINING;
         this.all = halo.adjacency();
         this.adjacency = filtered ? null : all;
-        this.tilesPay = EdgeTiles.pay(all.vertices(), share * (double) all.edges(), all.span());
+        this.tilesPay = EdgeTiles.pay(all.vertices(), edges.share(shard.facts()) * (double) all.edges(), all.span());
         this.arena = arena;
         this.wanted = new byte[all.span()];
         for (int row = 0; row < wanted.length; row++) {

@@ -107,7 +107,7 @@ public final class Partition implements AutoCloseable {
     }
 
     public EdgeSet edges(Edges edges) {
-        return edgeSets.computeIfAbsent(edges, _ -> new EdgeSet(shard, edges, edges.share(shard.facts()), arena));
+        return edgeSets.computeIfAbsent(edges, _ -> new EdgeSet(shard, edges, arena));
     }
 
     public float[] factors(VertexFactor factor) {

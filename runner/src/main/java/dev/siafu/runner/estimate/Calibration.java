@@ -84,8 +84,8 @@ final class Calibration {
     }
 
     private double sum(Stream<Step> steps) {
-        return steps.mapToDouble(
-                        step -> Objects.requireNonNull(quickest.get(step)) * Workload.share(graph, step.rows()))
+        return steps.mapToDouble(step ->
+                        Objects.requireNonNull(quickest.get(step)) * step.rows().share(graph))
                 .sum();
     }
 

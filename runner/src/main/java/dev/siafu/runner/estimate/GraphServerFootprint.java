@@ -134,7 +134,7 @@ final class GraphServerFootprint {
     }
 
     private double tileBytes(Edges edges, Rows rows) {
-        return Workload.share(job.graph(), rows) * EdgeTiles.bytes(size.vertices(), count(edges), span(edges));
+        return rows.share(job.graph()) * EdgeTiles.bytes(size.vertices(), count(edges), span(edges));
     }
 
     private double adjacencyBytes(Edges edges) {

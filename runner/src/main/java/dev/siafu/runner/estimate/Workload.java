@@ -1,6 +1,5 @@
 package dev.siafu.runner.estimate;
 
-import dev.siafu.core.dataset.GraphFacts;
 import dev.siafu.core.dataset.ShardSize;
 import dev.siafu.core.job.Job;
 import dev.siafu.core.job.Settings;
@@ -53,15 +52,6 @@ record Workload(
         return job.graph().val() == 0 || every == 0 ? 0 : 1.0 / every;
     }
 
-    /** Each split is taken to be spread evenly over the servers. */
-    static double share(GraphFacts graph, Rows rows) {
-        return switch (rows) {
-            case ALL -> 1;
-            case TRAINING -> (double) graph.train() / graph.vertices();
-            case VALIDATION -> (double) graph.val() / graph.vertices();
-        };
-    }
-
     <T extends Step> Stream<T> steps(Class<T> type, Pass.Kind... passes) {
         return Arrays.stream(passes)
                 .flatMap(pass -> plan.pass(pass).steps().stream())
@@ -69,8 +59,9 @@ record Workload(
                 .map(type::cast);
     }
 
+    /** Each split is taken to be spread evenly over the servers. */
     double rows(Rows which) {
-        return size.vertices() * share(job.graph(), which);
+        return size.vertices() * which.share(job.graph());
     }
 
     double ghosts(Edges edges) {

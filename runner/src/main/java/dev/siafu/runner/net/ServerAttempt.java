@@ -77,7 +77,7 @@ final class ServerAttempt {
 
     /** Whether the coordinator may start another attempt after losing this one. */
     boolean mayRejoin() {
-        return !welcome.isDone() || welcome.join().rejoin();
+        return !wasWelcomed() || welcome.join().rejoin();
     }
 
     /** From any thread. Ctrl-C usually reaches the coordinator too, and then it should hear that first. */
