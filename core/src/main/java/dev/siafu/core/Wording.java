@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Puts numbers and the user's own text into messages. */
 public final class Wording {
@@ -33,11 +32,6 @@ public final class Wording {
     public static String list(Collection<String> names) {
         String first = names.stream().limit(MAX_LISTED).map(Wording::quote).collect(joining(", "));
         return names.size() > MAX_LISTED ? first + " and " + (names.size() - MAX_LISTED) + " more" : first;
-    }
-
-    /** The first of the known words, which must not be none, that takes the fewest edits. */
-    public static String nearest(String word, Stream<String> known) {
-        return known.min(comparingInt(other -> editDistance(word, other))).orElseThrow();
     }
 
     /** Levenshtein's, one row at a time. */
@@ -83,8 +77,11 @@ public final class Wording {
         return String.format(Locale.ROOT, "%,d %s", number, number == 1 ? singular : plural);
     }
 
-    /** The fix for a word that is not known. */
+    /** The fix for an unknown word: the first of the known ones, which must not be none, that takes the fewest edits. */
     public static String suggest(String word, Collection<String> known) {
-        return "The nearest is " + quote(nearest(word, known.stream()));
+        String nearest = known.stream()
+                .min(comparingInt(other -> editDistance(word, other)))
+                .orElseThrow();
+        return "The nearest is " + quote(nearest);
     }
 }

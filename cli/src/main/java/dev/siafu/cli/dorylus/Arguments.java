@@ -72,7 +72,8 @@ final class Arguments {
             }
             if (!BACKENDS.contains(name)) {
                 throw new InputException(
-                        quote(word) + " is not a flag or a backend", "The nearest is " + nearest(name));
+                        quote(word) + " is not a flag or a backend",
+                        Wording.suggest(name.split("=", -1)[0], knownWords()));
             }
             flags.put(Flag.BACKEND.names.getLast(), name);
         }
@@ -93,15 +94,13 @@ final class Arguments {
         return words;
     }
 
-    private String nearest(String word) {
-        String name = word.split("=", -1)[0];
-        return Wording.nearest(
-                name,
-                Stream.concat(
+    private List<String> knownWords() {
+        return Stream.concat(
                         command.options().stream()
                                 .filter(option -> !option.hidden() && !option.usageHelp())
                                 .flatMap(option -> Stream.of(option.names())),
-                        BACKENDS.stream()));
+                        BACKENDS.stream())
+                .toList();
     }
 
     /** A bare name is looked for in the file pool first. */

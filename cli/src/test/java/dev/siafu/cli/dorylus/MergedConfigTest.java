@@ -106,10 +106,10 @@ class MergedConfigTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --epoch=5          | The nearest is --epochs
-            -lambdas 5         | The nearest is --lambdas
-            --learning-rate 1  | The nearest is --learning_rate
-            cpus               | The nearest is cpu
+            --epoch=5          | The nearest is "--epochs"
+            -lambdas 5         | The nearest is "--lambdas"
+            --learning-rate 1  | The nearest is "--learning_rate"
+            cpus               | The nearest is "cpu"
             GPU                | Siafu has no GPU backend
             --l=0              | --l is 0, but must be 1 or more
             --t 95             | --t is 95.0, but must be from 0 to 1

@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
@@ -15,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The edges of a graph, or of one of its relations, as the source gives them. Each end is numbered within its own type. */
 public final class EdgeDraft {
+    /** Tests an edge by its index or its ends. */
+    public interface Filter {
+        boolean test(long edge, int source, int destination);
+    }
+
     private final String name;
     private final VertexDraft from;
     private final VertexDraft to;
@@ -137,20 +141,13 @@ public final class EdgeDraft {
     }
 
     /** Keeps only some of the edges, with their attributes. */
-    public void retain(BiPredicate<Integer, Integer> kept) {
-        try (Arena arena = Arena.ofConfined()) {
-            StoredEdges.Indexed ends = stored.indexed(arena);
-            retainByIndex(edge -> kept.test(ends.source(edge), ends.destination(edge)));
-        }
-    }
-
-    public void retainByIndex(LongPredicate kept) {
+    public void retain(Filter kept) {
         var rest = new StoredEdges(workspace);
         try (Arena arena = Arena.ofConfined()) {
             LongConsumer keepAttributes = attributes.restart(arena);
             long[] edge = {0};
             stored.forEach((source, destination) -> {
-                if (kept.test(edge[0])) {
+                if (kept.test(edge[0], source, destination)) {
                     rest.add(source, destination);
                     keepAttributes.accept(edge[0]);
                 }

@@ -61,8 +61,9 @@ public final class DatasetWriter {
         split = layout.split();
         // Held-out edges leave first, so that no degree or summary gives them away.
         heldOut = new HeldOutLinks(types);
-        EdgeSummaries.addTo(types, graph.workspace(), arena);
-        RepeatedEdges.merge(types);
+        var repeats = new RepeatedEdges();
+        EdgeSummaries.addTo(types, repeats, graph.workspace(), arena);
+        repeats.merge(types);
         statistics = FeatureStatistics.of(types.vertices());
         valued = types.typed() || ValuedEdges.areWeighted(types)
                 ? new ValuedEdges(types, layout, graph.workspace())

@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
-import java.util.function.BiPredicate;
 import java.util.function.LongFunction;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.DoubleStream;
@@ -250,10 +249,10 @@ final class EdgeSplitter {
         }
         long before = graph.count();
         int shift = linked.shift();
-        BiPredicate<Integer, Integer> kept = (source, destination) ->
+        EdgeDraft.Filter kept = (_, source, destination) ->
                 Arrays.binarySearch(heldOut, PairKeys.unordered(PairKeys.of(source, shift + destination))) < 0;
         graph.retain(kept);
-        reverse.ifPresent(edges -> edges.retain((source, destination) -> kept.test(destination, source)));
+        reverse.ifPresent(edges -> edges.retain((edge, source, destination) -> kept.test(edge, destination, source)));
         if (graph.options().linkSplit == null && graph.count() < before) {
             graph.notes()
                     .leftOut(count(before - graph.count(), "edge") + " of the graph, whose ends a held-out edge joins");

@@ -20,6 +20,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.LongToDoubleFunction;
@@ -36,6 +37,7 @@ import java.util.stream.Stream;
  */
 final class EdgeSummaries {
     private final VertexDraft type;
+    private final RepeatedEdges repeats;
     private final List<String> names = new ArrayList<>();
 
     /** For each value that is kept: its vertex and its column, and beside that its bits. */
@@ -50,8 +52,9 @@ final class EdgeSummaries {
     private final double[] largest;
     private final double[] smallest;
 
-    private EdgeSummaries(VertexDraft type, Workspace workspace) {
+    private EdgeSummaries(VertexDraft type, RepeatedEdges repeats, Workspace workspace) {
         this.type = type;
+        this.repeats = repeats;
         cells = new StoredEdges(workspace);
         values = new LongList(workspace);
         counts = new long[type.count()];
@@ -61,13 +64,13 @@ final class EdgeSummaries {
     }
 
     /** A graph without types gets them only with {@code --summarise}. {@code arena} must outlive the use of the features. */
-    static void addTo(TypeDraft types, Workspace workspace, Arena arena) {
+    static void addTo(TypeDraft types, RepeatedEdges repeats, Workspace workspace, Arena arena) {
         boolean events = types.summarises();
         if (!types.typed() && !events) {
             return;
         }
         for (VertexDraft type : types.vertices()) {
-            var summaries = new EdgeSummaries(type, workspace);
+            var summaries = new EdgeSummaries(type, repeats, workspace);
             for (EdgeDraft relation : types.relations()) {
                 String prefix = types.typed() ? types.nameOf(relation) + "." : "";
                 if (relation.from().equals(type)) {
@@ -93,8 +96,8 @@ final class EdgeSummaries {
             accumulate(relation.count(), vertexOf, _ -> 1);
             addColumns(List.of(prefix + side + "_degree"));
             if (events) {
-                countNeighbours(
-                        relation.count(), vertexOf, direction == Direction.OUT ? ends::destination : ends::source);
+                BitSet repeated = repeats.of(relation);
+                accumulate(relation.count(), vertexOf, edge -> repeated.get((int) edge) ? 0 : 1);
                 addColumns(List.of(prefix + side + "_neighbours"));
             }
             relation.attributes().summarised().forEach((name, column) -> {
@@ -103,22 +106,6 @@ final class EdgeSummaries {
                         .map(figure -> prefix + name + "." + side + figure)
                         .toList());
             });
-        }
-    }
-
-    private void countNeighbours(long edges, LongToIntFunction vertexOf, LongToIntFunction neighbourOf) {
-        try (Arena arena = Arena.ofShared()) {
-            Adjacency rows =
-                    EdgeIndices.sort(edges, counts.length, vertexOf::applyAsInt, neighbourOf::applyAsInt, arena);
-            for (int vertex = 0; vertex < counts.length; vertex++) {
-                int previous = -1;
-                for (long entry = rows.start(vertex), end = rows.end(vertex); entry < end; entry++) {
-                    int neighbour = neighbourOf.applyAsInt(rows.neighbour(entry));
-                    counts[vertex] += neighbour == previous ? 0 : 1;
-                    previous = neighbour;
-                }
-                sums[vertex] = (double) counts[vertex];
-            }
         }
     }
 

@@ -7,19 +7,27 @@ import dev.siafu.dataprep.source.StoredEdges;
 import dev.siafu.dataprep.source.TypeDraft;
 import java.lang.foreign.Arena;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 
-/** Follows {@code --merge-repeats}: of the edges of a relation from one vertex to another, only the first stays. */
+/** The edges of each relation that lead from one vertex to another as an earlier one does. */
 final class RepeatedEdges {
-    private RepeatedEdges() {}
+    private final Map<EdgeDraft, BitSet> found = new HashMap<>();
 
-    /** A weighted relation is left alone, since its repeats already act as one edge of their total weight. */
-    static void merge(TypeDraft types) {
+    /** By the index of the edge. */
+    BitSet of(EdgeDraft relation) {
+        return found.computeIfAbsent(relation, RepeatedEdges::find);
+    }
+
+    /** Follows {@code --merge-repeats}. A weighted relation is left alone, since its repeats already act as one edge of their total weight. */
+    void merge(TypeDraft types) {
         for (EdgeDraft relation : types.relations()) {
             if (relation.options().mergeRepeats
                     && relation.attributes().weights().isEmpty()) {
-                BitSet repeats = find(relation);
+                BitSet repeats = of(relation);
                 if (!repeats.isEmpty()) {
-                    relation.retainByIndex(edge -> !repeats.get((int) edge));
+                    relation.retain((edge, _, _) -> !repeats.get((int) edge));
+                    found.remove(relation);
                     relation.notes().assumed("--merge-repeats merged " + Wording.count(repeats.cardinality(), "edge"));
                 }
             }

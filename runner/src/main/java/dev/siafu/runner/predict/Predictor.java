@@ -84,6 +84,7 @@ public final class Predictor {
     private final AwsAccess aws;
     private final Path modelFile;
     private final SavedModel model;
+    private final StoredSummary summary;
     private final FeatureEncoding encoding;
 
     public Predictor(Path run) {
@@ -105,6 +106,7 @@ public final class Predictor {
                     "Give the --out of a run of 'siafu train'");
         }
         this.model = ModelFile.describe(modelFile);
+        this.summary = StoredSummary.read(run);
         this.encoding = Json.MAPPER.convertValue(model.encoding(), FeatureEncoding.class);
     }
 
@@ -123,17 +125,17 @@ public final class Predictor {
     /** Opens whatever {@code train} would. If that has to be converted, its tables are encoded as in training. */
     public Dataset open(String nameOrPath) {
         return S3Folder.isUri(nameOrPath)
-                ? S3Data.openWhole(nameOrPath, aws.over(StoredSummary.read(run).aws()))
+                ? S3Data.openWhole(nameOrPath, aws.over(summary.aws()))
                 : Datasets.open(
                         nameOrPath,
                         encoding.columns().isEmpty() ? null : encoding,
                         model.targets().count() > 0,
-                        new SourceSettings(StoredSummary.read(run).source().undirected(), 0));
+                        new SourceSettings(summary.source().undirected(), 0));
     }
 
     /** Opens the data set of the training, if it is still where it was, or else converts its source again. */
     public Dataset openTrainingData() {
-        Summary.Data data = StoredSummary.read(run).dataset();
+        Summary.Data data = summary.dataset();
         Dataset dataset = S3Folder.isUri(data.folder()) || Dataset.isDataset(Path.of(data.folder()))
                 ? open(data.folder())
                 : convertAgain(data.source());
@@ -154,7 +156,7 @@ public final class Predictor {
         if (source == null || (Path.of(source).isAbsolute() && !Files.exists(Path.of(source)))) {
             return null;
         }
-        return TaskData.open(source, StoredSummary.read(run).source().appliedTo(model.settings()));
+        return TaskData.open(source, summary.source().appliedTo(model.settings()));
     }
 
     /** Scores every vertex. */
