@@ -100,12 +100,13 @@ class ApiTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void aRefusedTrainerOfLinksLeavesNoGraphMapped() throws IOException {
-        ThrowingCallable refused =
-                () -> new Trainer(karate, SHORT.with("task", "link").learningRate(-1), folder);
+        // The folder is checked last, when the graph has been mapped.
+        Files.writeString(folder.resolve("notes.txt"), "mine");
+        ThrowingCallable refused = () -> new Trainer(karate, SHORT.with("task", "link"), folder);
         // The first may split the graph into the cache, and leave that work's mappings to the garbage collector.
-        assertRefused(refused, "lr");
+        assertRefused(refused, folder.toString());
         long before = mappingsOfKarate();
-        assertRefused(refused, "lr");
+        assertRefused(refused, folder.toString());
         assertThat(mappingsOfKarate()).isLessThanOrEqualTo(before);
     }
 
