@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OffloadChooser {
     /** Until the cores have worked this long, times mostly tell of the JIT. */
-    static final long MEASURING_NANOS = 5_000_000_000L;
+    private static final long JIT_NANOS = 5_000_000_000L;
     /** With the one in which the functions start. */
     static final int TRIAL_EPOCHS = 4;
     /** A server's link is taken to be this, in Gbit/s, unless it is paced. */
@@ -94,7 +94,8 @@ final class OffloadChooser {
             return;
         }
         double seconds = (now - epochBegan) / 1e9;
-        if (phase == Phase.MEASURING && epoch > 0 && busyInAll >= MEASURING_NANOS) {
+        // The choice goes by this epoch's medians, so at least half of its work must have come after the JIT's.
+        if (phase == Phase.MEASURING && epoch > 0 && busyInAll - busyInEpoch / 2 >= JIT_NANOS) {
             choose(round.number(), seconds);
         } else if (phase == Phase.TRYING) {
             judge(round.number(), seconds, tariff.usd(seconds, used) - tariff.usd(0, usedBefore));

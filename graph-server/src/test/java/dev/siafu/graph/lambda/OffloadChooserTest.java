@@ -79,6 +79,17 @@ class OffloadChooserTest {
         assertThat(chooser.choice()).contains("functions would at best give");
     }
 
+    @Test
+    void aFirstEpochThatWaitsForTheJitDecidesNothing() {
+        start(128, 64, 100);
+        epochOnCores(3);
+        epochOnCores(0.15);
+        assertThat(chooser.planFor(Round.epoch(epoch))).isEqualTo(OffloadPlan.NOTHING);
+
+        assertThat(nextEpoch()).isEqualTo(OffloadPlan.NOTHING);
+        assertThat(chooser.choice()).contains("functions would at best give", "against the cores' 0.");
+    }
+
     private void start(int features, int hidden, int cap) {
         var graph = new GraphFacts(
                 "",
