@@ -21,7 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset")
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--flags", default="--servers 3 --hidden 16 --weight-decay 5e-4")
+    parser.add_argument("--flags", default="--servers 3 --hidden 16 --weight-decay 5e-4 --normalize row")
     args = parser.parse_args()
     schedules = ["", "--staleness 0", "--staleness 1", "--staleness 2"]
     print_table(["Schedule", "Test accuracy, %", "`max_staleness`"], (measure(one, args) for one in schedules))
