@@ -252,7 +252,7 @@ final class EdgeSplitter {
         EdgeDraft.Filter kept = (_, source, destination) ->
                 Arrays.binarySearch(heldOut, PairKeys.unordered(PairKeys.of(source, shift + destination))) < 0;
         graph.retain(kept);
-        reverse.ifPresent(edges -> edges.retain((edge, source, destination) -> kept.test(edge, destination, source)));
+        reverse.ifPresent(edges -> edges.retain((edge, destination, source) -> kept.test(edge, source, destination)));
         if (graph.options().linkSplit == null && graph.count() < before) {
             graph.notes()
                     .leftOut(count(before - graph.count(), "edge") + " of the graph, whose ends a held-out edge joins");
